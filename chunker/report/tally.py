@@ -1,0 +1,190 @@
+"""The report: what is counted for each document, and how the counts of shards add up."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Self
+
+import orjson
+
+from chunker.files import atomic_output
+from chunker.report.advice import advise
+from chunker.report.lengths import Lengths, Size, shared_edges
+from chunker.report.text import format_report
+from chunker.report.uneven import Profile, most_uneven
+from chunker.report.views import Gallery, clip, views
+from chunker.result import Explanation
+
+FORMAT_VERSION = 1
+HISTOGRAM_BINS = 12
+NOTICES_PER_RULE = 2_000
+UNEVEN_LISTED = 10
+UNEVEN_CANDIDATES = 2_000  # the final mean is not known yet, so many more are kept than listed
+SPLITTER_BASELINE = (
+    "what an ordinary structure-aware splitter gives for the same blocks: each heading, table "
+    "and code block on its own and uncut, and consecutive prose packed up to the cap"
+)
+
+
+def is_page(path: Path | None) -> bool:
+    """Whether output to this path is an HTML page."""
+    return path is not None and path.suffix.lower() in (".html", ".htm")
+
+
+@dataclass(kw_only=True)
+class Report:
+    """The chunk lengths of a corpus, in memory that does not grow with it.
+
+    `samples` keeps a bounded sample of chunks for the HTML page's browser, and `text=False`
+    leaves their text out. The reports of separate shards add up to the report of the whole.
+    """
+
+    samples: bool = False
+    text: bool = True
+    baseline: str = SPLITTER_BASELINE  # what `before` is
+    before: Lengths = field(default_factory=Lengths)
+    after: Lengths = field(default_factory=Lengths)
+    greedy: Counter[int] = field(default_factory=Counter)
+    single: Counter[int] = field(default_factory=Counter)  # lengths of one-chunk documents
+    totals: Counter[str] = field(default_factory=Counter)  # a missing key: not known
+    dropped: Counter[str] = field(default_factory=Counter)
+    notice_counts: Counter[str] = field(default_factory=Counter)
+    notices: dict[str, list[tuple[str, int, str]]] = field(default_factory=dict, repr=False)
+    profiles: list[Profile] = field(default_factory=list, repr=False)
+    gallery: Gallery = field(default_factory=Gallery, repr=False)
+
+    def add(self, explanation: Explanation) -> None:
+        """Count one document."""
+        source, chunks, totals = explanation.source, explanation.chunks, self.totals
+        sizes = tuple([(chunk.chunk_kind, chunk.token_count) for chunk in chunks])
+        self.after.counts.update(sizes)
+        self.before.counts.update([sample[:2] for sample in explanation.before])
+        self.greedy.update(explanation.greedy)
+        self.add_profile(source, sizes)
+        totals["tables_split"] += explanation.tables_split
+        totals["headings_merged"] += explanation.headings_merged
+        totals["multi_section_chunks"] += sum([len(chunk.sections) > 1 for chunk in chunks])
+        self.dropped.update(explanation.dropped)
+        for rule, message, line in explanation.notices:
+            self.notice_counts[rule] += 1
+            self._keep_notices(rule, [(clip(source), line or 0, clip(message))])
+        if self.samples and chunks and self.gallery.wants(source):
+            self.gallery.add(source, views(explanation), text=self.text)
+
+    def add_profile(self, source: str, sizes: tuple[Size, ...]) -> None:
+        """Count a document whose chunks are already in `after`."""
+        self.totals["documents"] += 1
+        if len(sizes) == 1:
+            self.single[sizes[0][1]] += 1
+        self._keep_profiles([Profile(source, sizes)])
+
+    def __iadd__(self, other: "Report") -> Self:
+        self.samples |= other.samples
+        self.text &= other.text
+        if other.before.counts:
+            self.baseline = other.baseline
+        self.before += other.before
+        self.after += other.after
+        self.gallery += other.gallery
+        for name in ("greedy", "single", "totals", "dropped", "notice_counts"):
+            getattr(self, name).update(getattr(other, name))  # `+=` would forget the zeros
+        for rule, notices in other.notices.items():
+            self._keep_notices(rule, notices)
+        self._keep_profiles(other.profiles)
+        return self
+
+    def __add__(self, other: "Report") -> "Report":
+        total = Report()
+        total += self
+        total += other
+        return total
+
+    def to_dict(self) -> dict[str, Any]:
+        """The report as JSON values, null for what is not known. docs/report.md names them."""
+        after, totals = self.after, self.totals
+        edges = shared_edges([self.before, after], HISTOGRAM_BINS)
+        greedy = Lengths(Counter({("prose", tokens): n for tokens, n in self.greedy.items()}))
+        shared = totals.get("multi_section_chunks")
+        return {
+            "format_version": FORMAT_VERSION,
+            "documents": totals.get("documents"),
+            "baseline": self.baseline if self.before.counts else None,
+            "histogram_edges": edges,
+            "before": _with_kinds(self.before, edges) if self.before.counts else None,
+            "after": _with_kinds(after, edges),
+            "greedy": greedy.to_dict(edges) if greedy.counts else None,
+            "tables_split": totals.get("tables_split"),
+            "headings_merged": totals.get("headings_merged"),
+            "multi_section_share": None if shared is None else shared / (after.count or 1),
+            "short_documents": self._short_documents() if "documents" in totals else None,
+            "uneven_documents": self._uneven_documents(),
+            "dropped": dict(sorted((+self.dropped).items(), key=lambda item: (-item[1], item[0]))),
+            "notice_counts": dict(sorted(self.notice_counts.items())),
+            "notices": [
+                {"rule": rule, "source": source, "line": line or None, "message": message}
+                for rule, notices in sorted(self.notices.items())
+                for source, line, message in sorted(notices)[:NOTICES_PER_RULE]
+            ],
+            "advice": advise(after.cv)._asdict() if after.counts else None,
+        }
+
+    def to_text(self) -> str:
+        """The report for a terminal."""
+        return format_report(self.to_dict())
+
+    def to_json(self) -> str:
+        """`to_dict` as indented JSON."""
+        return orjson.dumps(self.to_dict(), option=orjson.OPT_INDENT_2).decode()
+
+    def to_html(self) -> str:
+        """The report as one page that needs no other file and no network."""
+        from chunker.report.pages import report_page  # jinja2 is slow to import
+
+        return report_page(self)
+
+    def write(self, path: str | Path) -> None:
+        """Write the page if the name ends in .html, and JSON otherwise."""
+        content = self.to_html() if is_page(Path(path)) else self.to_json()
+        with atomic_output(Path(path)) as file:
+            file.write(f"{content}\n".encode())
+
+    def _keep_notices(self, rule: str, notices: list[tuple[str, int, str]]) -> None:
+        kept = self.notices.setdefault(rule, [])
+        kept += notices
+        if len(kept) > 2 * NOTICES_PER_RULE:
+            kept[:] = sorted(kept)[:NOTICES_PER_RULE]
+
+    def _keep_profiles(self, profiles: list[Profile]) -> None:
+        self.profiles += profiles
+        if len(self.profiles) > 2 * UNEVEN_CANDIDATES:
+            self.profiles = most_uneven(self.profiles, self.after, UNEVEN_CANDIDATES)
+
+    def _variance_share(self, squares: float) -> float:
+        return round(squares / (self.after.count * self.after.variance or 1), 6)
+
+    def _short_documents(self) -> dict[str, Any]:
+        """No way of cutting can bring these up to the mean."""
+        mean = self.after.mean
+        short = [(tokens, count) for tokens, count in sorted(self.single.items()) if tokens < mean]
+        squares = sum(count * (tokens - mean) ** 2 for tokens, count in short)
+        return {
+            "count": sum(count for _, count in short),
+            "variance_share": self._variance_share(squares),
+        }
+
+    def _uneven_documents(self) -> list[dict[str, Any]]:
+        mean = self.after.mean
+        return [
+            {
+                "source": clip(profile.source),
+                "chunks": len(profile.sizes),
+                "variance_share": self._variance_share(profile.squares(mean)),
+                "reason": profile.reason(mean),
+            }
+            for profile in most_uneven(self.profiles, self.after, UNEVEN_LISTED)
+        ]
+
+
+def _with_kinds(lengths: Lengths, edges: list[int]) -> dict[str, Any]:
+    kinds = {kind: each.to_dict(edges) for kind, each in lengths.by_kind().items()}
+    return {**lengths.to_dict(edges), "kinds": kinds}

@@ -1,0 +1,15 @@
+"""Showing users' text on a terminal, where a control code would be a command."""
+
+import re
+
+# C0 and C1 controls except tab, the line separators, the controls that reorder bidirectional
+# text, and lone surrogates, which no stream can encode.
+_CONTROL = re.compile(r"[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def printable(text: str) -> str:
+    r"""The text as one line, with each control code spelled out, as in `\x1b`.
+
+    Line breaks are spelled out too, so that a file's name cannot forge a line of a log.
+    """
+    return _CONTROL.sub(lambda code: code[0].encode("unicode_escape").decode(), text)
