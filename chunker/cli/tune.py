@@ -1,0 +1,50 @@
+"""`chunker tune`: the best k1 and b for some chunks, checked on held-out queries."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from chunker.cli.eval import FILE, QUERIES, check_output, dense_arm, search_options, show
+from chunker.search import Analyzer, read_queries, tune
+from chunker.search.text import format_tuning
+from chunker.search.tuning import METRICS
+
+
+@click.command(context_settings={"show_default": True})
+@click.argument("chunks", type=FILE)
+@click.option("--queries", type=QUERIES, required=True, help="Labelled queries or a BEIR folder.")
+@click.option(
+    "--metric",
+    type=click.Choice(METRICS, case_sensitive=False),
+    default=METRICS[0],
+    help="What to tune for. Recall is the aim ahead of a reranker.",
+)
+@click.option("--route", is_flag=True, help="Also tune identifier-like queries apart.")
+@search_options
+def command(
+    chunks: Path,
+    queries: Path,
+    qrels: Path | None,
+    analyzer: str,
+    stem: bool,
+    model: str | None,
+    vectors: Path | None,
+    query_vectors: Path | None,
+    as_json: bool,
+    output: Path | None,
+    **options: Any,
+) -> None:
+    """Find BM25's best k1 and b, and check them on held-out documents.
+
+    CHUNKS may come from any tool: each row needs `source` and `text`.
+    """
+    check_output(output, chunks, queries, qrels)
+    result = tune(
+        chunks,
+        analyzer=Analyzer(analyzer, stem),
+        dense=dense_arm(model, vectors, query_vectors),
+        queries=read_queries(queries, qrels),
+        **options,
+    )
+    show(result, format_tuning(result), "tuning_page", as_json, output)

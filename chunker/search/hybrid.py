@@ -1,0 +1,110 @@
+"""BM25 and a dense arm, alone and fused."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import compress
+
+import numpy as np
+
+from chunker.config import load_table
+from chunker.search.bm25 import BM25, Floats, top
+from chunker.search.corpus import Corpus
+from chunker.search.dense import Dense
+from chunker.search.grid import choose, steps
+from chunker.search.labels import Gold, assign_folds
+from chunker.search.metrics import BY_RANK, NDCG, TOKEN_BUDGET, Metrics, average, measure, rank
+from chunker.search.queries import Query
+from chunker.search.statistics import Difference, compare
+
+_RULES = load_table("search")["hybrid"]
+_ALPHAS = steps(_RULES["alpha"])
+
+
+@dataclass(frozen=True, slots=True)
+class Hybrid:
+    queries: int
+    alpha: float  # BM25's share in relative score fusion
+    metric: str  # what alpha was tuned for
+    metrics: dict[str, Metrics]  # of "bm25", "dense", "rrf" and "rsf"
+    gains: dict[str, Difference]  # of each of the last three over BM25, in `metric`
+
+
+def reciprocal_rank_fusion(*arms: Floats) -> Floats:
+    fused = np.zeros(len(arms[0]))
+    for scores in arms:
+        best = top(scores, _RULES["window"])
+        fused[best] += 1 / (_RULES["rrf_k"] + np.arange(1, len(best) + 1))
+    return fused
+
+
+def relative_score_fusion(lexical: Floats, dense: Floats, alpha: float | Floats) -> Floats:
+    """1 plus the weighted min-max scores, so that only what neither arm brought scores 0."""
+    fused = np.zeros((len(lexical), *np.shape(alpha)))
+    for scores, share in ((lexical, alpha), (dense, 1 - alpha)):
+        if len(best := top(scores, _RULES["window"])):
+            spread = np.ptp(scores[best])
+            scaled = (scores[best] - scores[best].min()) / spread if spread else np.ones(len(best))
+            fused[best] = np.maximum(fused[best], np.sign(share)) + np.multiply.outer(scaled, share)
+    return fused
+
+
+def measure_hybrid(
+    corpus: Corpus,
+    queries: Sequence[Query],
+    golds: Sequence[Gold],
+    dense: Dense,
+    bm25: BM25,
+    *,
+    seed: int,
+    metric: str = NDCG,
+    budget: int = TOKEN_BUDGET,
+    held_out_only: bool = False,
+) -> Hybrid:
+    """No query is scored with an alpha that was tuned on its own document."""
+    texts = [query.text for query in queries if query.text]
+    chunk_vectors, query_vectors = map(_unit_length, dense.embed(corpus.texts, texts))
+    vectors = dict(zip(texts, query_vectors, strict=True))
+
+    def arms(chosen: Iterable[Gold]) -> Iterator[tuple[Gold, Floats, Floats]]:
+        for gold in chosen:
+            cosines = chunk_vectors @ vectors[gold.query.text]
+            # A score of 0 means "not retrieved", and a cosine can be as low as -1.
+            yield gold, corpus.index.scores(gold.query.text, bm25), cosines + 2
+
+    tried = np.array(
+        [
+            BY_RANK[metric](gold, rank(gold, relative_score_fusion(lexical, semantic, _ALPHAS)))
+            for gold, lexical, semantic in arms(golds)
+        ]
+    )
+    folds = assign_folds(golds, seed)
+    measured: dict[str, list[Metrics]] = defaultdict(list)
+    for fold in [0] if held_out_only else np.unique(folds):
+        alpha = _best_alpha(tried[folds != fold])
+        for gold, lexical, semantic in arms(compress(golds, folds == fold)):
+            for arm, scores in (
+                ("bm25", lexical),
+                ("dense", semantic),
+                ("rrf", reciprocal_rank_fusion(lexical, semantic)),
+                ("rsf", relative_score_fusion(lexical, semantic, alpha)),
+            ):
+                measured[arm].append(measure(gold, scores, corpus.tokens, budget))
+    aim = {arm: [each[metric] for each in values] for arm, values in measured.items()}
+    baseline = aim.pop("bm25")
+    return Hybrid(
+        queries=len(baseline),
+        alpha=_best_alpha(tried[folds != 0] if held_out_only else tried),
+        metric=metric,
+        metrics={arm: average(values) for arm, values in measured.items()},
+        gains={arm: compare(baseline, values, seed) for arm, values in aim.items()},
+    )
+
+
+def _best_alpha(tried: Floats) -> float:
+    return float(_ALPHAS[choose(tried.sum(axis=0), abs(_ALPHAS - 0.5))])
+
+
+def _unit_length(vectors: Floats) -> Floats:
+    norms = np.linalg.norm(vectors, axis=1, keepdims=True)
+    return np.asarray(vectors / np.where(norms, norms, 1))

@@ -1,0 +1,127 @@
+"""Labelled queries, and the files that hold them: evidence JSONL, BEIR and TREC."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from os import PathLike
+from pathlib import Path
+
+from chunker.errors import InputError
+from chunker.files import Row, read_rows
+
+_TOPIC = re.compile(r"<num>\s*(?:Number:)?\s*([^\s<]+).*?<title>\s*(?:Topic:)?([^<]*)", re.I | re.S)
+_GRADE = re.compile(r"-?\d{1,9}(\.0*)?")
+
+
+@dataclass(frozen=True, slots=True)
+class Query:
+    """A query with one of two kinds of label.
+
+    `doc` and `evidence` name a source and the passages in it that the answer needs, so they
+    outlive re-chunking. Without evidence, the whole of `doc` is relevant.
+    `qrels` grades chunks by their `id`, or documents by their `source`.
+    """
+
+    id: str
+    text: str
+    doc: str = ""
+    evidence: Sequence[str] = ()
+    qrels: Mapping[str, int] = field(default_factory=dict)
+
+
+Queries = str | PathLike[str] | Iterable[Query]
+
+
+def load_queries(queries: Queries) -> list[Query]:
+    return read_queries(queries) if isinstance(queries, str | PathLike) else list(queries)
+
+
+def read_queries(
+    path: str | PathLike[str], qrels: str | PathLike[str] | None = None
+) -> list[Query]:
+    """The queries of a file or a BEIR folder, in order.
+
+    Those that only `qrels` knows come last, without text, so that a result can name them.
+    """
+    path = Path(path)
+    if path.is_dir():
+        path, qrels = path / "queries.jsonl", qrels or path / "qrels" / "test.tsv"
+    if qrels and not {".jsonl", ".ndjson", ".json", ".parquet"} & set(
+        map(str.lower, path.suffixes)
+    ):
+        queries = list(_read_topics(path))
+    else:
+        rows = enumerate(read_rows(path), 1)
+        queries = [_query(row, number, path, labelled=not qrels) for number, row in rows]
+    if not queries:
+        raise InputError(f"{path}: there are no queries")
+    if not qrels:
+        return queries
+    grades = _read_qrels(Path(qrels))
+    queries = [replace(query, qrels=grades.pop(query.id, {})) for query in queries]
+    return queries + [Query(name, "", qrels=judged) for name, judged in grades.items()]
+
+
+def _query(row: Row, number: int, path: Path, *, labelled: bool) -> Query:
+    def refuse(problem: str) -> InputError:
+        return InputError(f"{path}: row {number} {problem}")
+
+    name = str(row.get("id", row.get("_id", number)))
+    text = row.get("query", row.get("text"))
+    if not isinstance(text, str) or not text.strip():
+        raise refuse("has no 'query' text")
+    if not labelled:
+        return Query(name, text)
+    doc, evidence = row.get("doc"), row.get("evidence")
+    if not isinstance(doc, str | int) or doc == "":
+        raise refuse("has no 'doc'; name the gold document, or give BEIR or TREC qrels (--qrels)")
+    evidence = [evidence] if isinstance(evidence, str) else [] if evidence is None else evidence
+    if not isinstance(evidence, list) or not all(isinstance(each, str) for each in evidence):
+        raise refuse("has 'evidence' that is not a list of strings")
+    return Query(name, text, str(doc), tuple(evidence))
+
+
+def _read_topics(path: Path) -> Iterator[Query]:
+    text = _read_text(path)
+    if "<top>" in text.lower():
+        for number, topic in enumerate(re.split("(?i)<top>", text)[1:], 1):
+            if not (found := _TOPIC.search(topic)):
+                raise InputError(f"{path}: topic {number} needs a <num> and a <title>")
+            yield Query(found[1], " ".join(found[2].split()))
+        return
+    for number, line in _lines(text):
+        name, tab, query = line.partition("\t")
+        if not tab:
+            raise InputError(f"{path}: line {number} is not a query's id, a tab and its text")
+        yield Query(name.strip(), query.strip())
+
+
+def _read_qrels(path: Path) -> dict[str, dict[str, int]]:
+    grades: dict[str, dict[str, int]] = defaultdict(dict)
+    for number, line in _lines(_read_text(path)):
+        # Only tabs can part the fields where a document's name has spaces.
+        fields = line.split("\t") if line.count("\t") >= 2 else line.split()
+        fields = [each.strip().strip('"') for each in fields]
+        is_header = not grades and len(fields) in (3, 4) and fields[-1].isalpha()
+        if len(fields) in (3, 4) and _GRADE.fullmatch(fields[-1]):
+            grades[fields[0]][fields[-2]] = int(float(fields[-1]))
+        elif not is_header:
+            raise InputError(
+                f"{path}: line {number} is neither BEIR's 'query document grade' nor TREC's "
+                "'query 0 document grade', parted by tabs or spaces, with a whole grade"
+            )
+    if not grades:
+        raise InputError(f"{path}: there are no judgments")
+    return grades
+
+
+def _read_text(path: Path) -> str:
+    from bs4 import UnicodeDammit
+
+    return UnicodeDammit(path.read_bytes(), user_encodings=["utf-8"]).unicode_markup or ""
+
+
+def _lines(text: str) -> Iterator[tuple[int, str]]:
+    lines = enumerate(map(str.strip, re.split(r"\r\n?|\n", text)), 1)
+    return ((number, line) for number, line in lines if line)
