@@ -1,0 +1,59 @@
+"""A document that waits to be chunked, and the failure that may take its place."""
+
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any, NamedTuple, TypeVar
+
+from chunker.errors import ChunkerError
+
+T = TypeVar("T")
+
+
+class Document(NamedTuple):
+    """The arguments of `Chunker.chunk`. A path is read by the process that chunks it."""
+
+    source: str
+    content: str | bytes | Path
+    format: str | None = None
+    metadata: Mapping[str, Any] | None = None
+    encoding: str | None = None
+
+    def size(self) -> int:
+        """About how much work it is, in bytes."""
+        try:
+            content = self.content
+            return content.stat().st_size if isinstance(content, Path) else len(content)
+        except OSError:
+            return 0  # reading it will fail too, and say why
+
+    def through(self, method: Callable[..., T]) -> "T | Failure":
+        """The result of a Chunker's `chunk` or `explain`, or why there is none."""
+        try:
+            return method(
+                self.content,
+                self.format,
+                source=self.source,
+                metadata=self.metadata,
+                encoding=self.encoding,
+            )
+        except Exception as error:  # whatever one document sets off, the others still count
+            return Failure(self.source, cause_of(error))
+
+
+class Failure(NamedTuple):
+    """Something that could not be read: a document, a folder or a part of a file of records."""
+
+    source: str
+    cause: str
+    hides: str | None = None  # sources that start with this may exist, though they were not seen
+
+    def __str__(self) -> str:
+        return f"{self.source}: {self.cause}"
+
+
+def cause_of(error: Exception) -> str:
+    """One line that does not repeat the file's name."""
+    if isinstance(error, OSError) and error.strerror:
+        return error.strerror
+    message = " ".join(str(error).split())
+    return message if isinstance(error, ChunkerError) else f"{type(error).__name__}: {message}"

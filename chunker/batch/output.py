@@ -1,0 +1,63 @@
+"""Chunks as the rows of a file: JSONL, gzipped JSONL or Parquet."""
+
+import gzip
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import orjson
+
+from chunker.files import Row, atomic_output
+from chunker.result import SCHEMA_VERSION, Chunk, Explanation
+
+Write = Callable[[bytes], object]
+
+GZIP_LEVEL = 3  # the default of 9 is slower than chunking itself
+
+
+def chunk_rows(chunks: Iterable[Chunk], tokenizer: str) -> Iterator[Row]:
+    for chunk in chunks:
+        row = chunk.to_dict()
+        row["tokenizer"], row["schema_version"] = tokenizer, SCHEMA_VERSION
+        yield row
+
+
+def before_rows(explanation: Explanation, tokenizer: str) -> Iterator[Row]:
+    """The report's "before" chunks, with the fields that they have."""
+    for index, (kind, token_count, text) in enumerate(explanation.before):
+        yield {
+            "source": explanation.source,
+            "index": index,
+            "text": text,
+            "token_count": token_count,
+            "chunk_kind": kind,
+            "tokenizer": tokenizer,
+            "schema_version": SCHEMA_VERSION,
+        }
+
+
+def to_lines(rows: Iterable[Row]) -> bytes:
+    # Each result of orjson holds on to spare room, so it is copied at once and not kept in a list.
+    lines = bytearray()
+    for row in rows:
+        lines += orjson.dumps(row, option=orjson.OPT_APPEND_NEWLINE)
+    return bytes(lines)
+
+
+@contextmanager
+def open_rows(path: Path) -> Iterator[Write]:
+    """A function that takes lines of JSON and stores them, atomically, as the suffix says."""
+    suffix = path.suffix.lower()
+    with atomic_output(path) as file:
+        if suffix == ".parquet":
+            from chunker.batch.arrow import parquet_writer
+
+            with parquet_writer(file) as write:
+                yield write
+        elif suffix == ".gz":
+            # With no name and no time in the header, equal chunks give equal bytes.
+            with gzip.GzipFile("", "wb", GZIP_LEVEL, file, mtime=0) as packed:
+                yield packed.write
+        else:
+            # The next program in a pipe gets each document as soon as it is done.
+            yield lambda lines: (file.write(lines), file.flush())

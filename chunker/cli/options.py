@@ -1,0 +1,89 @@
+"""The flags that say how documents are read and cut, for every command that chunks."""
+
+import functools
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+from chunker.api import Chunker
+from chunker.read import FORMATS
+
+Command = Callable[..., None]
+
+
+def _levels(_: click.Context, __: click.Parameter, value: str | None) -> list[int] | None:
+    try:
+        return None if value is None else [int(level) for level in value.split(",") if level]
+    except ValueError:
+        raise click.BadParameter(f"{value!r} is not a list of levels such as 1,2") from None
+
+
+def _encoding(_: click.Context, __: click.Parameter, value: str | None) -> str | None:
+    try:
+        "".encode("utf-8" if value is None else value)
+    except LookupError:
+        raise click.BadParameter(f"{value!r} is not a text encoding that Python knows") from None
+    return value
+
+
+# The keys are arguments of `Chunker`. A flag that is left out leaves the value to the rules.
+CHUNKER_FLAGS = {
+    "max_tokens": click.option("--max-tokens", type=int, help="The cap on a chunk's tokens."),
+    "target_tokens": click.option("--target-tokens", type=int, help="The length to aim for."),
+    "tokenizer": click.option(
+        "--tokenizer",
+        metavar="NAME",
+        help="A tiktoken encoding or model, or a Hugging Face tokenizer's name or file.",
+    ),
+    "heading_line": click.option(
+        "--heading-line/--no-heading-line",
+        default=None,
+        help="Open each chunk with the headings that enclose it.",
+    ),
+    "split_levels": click.option(
+        "--split-levels",
+        metavar="1,2",
+        callback=_levels,
+        help="Heading levels that always start a chunk.",
+    ),
+    "overlap_tokens": click.option(
+        "--overlap-tokens", type=int, help="Repeat whole sentences, up to this many tokens."
+    ),
+    "keep": click.option(
+        "--keep", metavar="RULE", multiple=True, help="Turn a drop rule off. Repeatable."
+    ),
+    "drop_selectors": click.option(
+        "--drop-selector",
+        "drop_selectors",
+        metavar="CSS",
+        multiple=True,
+        help="Also drop these HTML elements. Repeatable.",
+    ),
+    "rules": click.option(
+        "--rules", metavar="FILE", help="A TOML file or a preset that overrides the default rules."
+    ),
+}
+
+format_option = click.option(
+    "--format",
+    type=click.Choice(list(FORMATS), case_sensitive=False),
+    help="Read documents as this, whatever their extension.",
+)
+encoding_option = click.option(
+    "--encoding", metavar="NAME", callback=_encoding, help="Decode documents as this."
+)
+
+
+def chunker_options(command: Command) -> Command:
+    """Add the flags. The command is called with `chunker`, `format` and `encoding`."""
+
+    @functools.wraps(command)
+    def with_chunker(**flags: Any) -> None:
+        given = {name: flags.pop(name) for name in CHUNKER_FLAGS}
+        command(chunker=Chunker(**{k: v for k, v in given.items() if v != ()}), **flags)
+
+    decorated: Command = with_chunker
+    for option in reversed([*CHUNKER_FLAGS.values(), format_option, encoding_option]):
+        decorated = option(decorated)
+    return decorated
