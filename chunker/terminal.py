@@ -1,6 +1,8 @@
 """Showing users' text on a terminal, where a control code would be a command."""
 
+import os
 import re
+import sys
 
 # C0 and C1 controls except tab, the line separators, the controls that reorder bidirectional
 # text, and lone surrogates, which no stream can encode.
@@ -13,3 +15,13 @@ def printable(text: str) -> str:
     Line breaks are spelled out too, so that a file's name cannot forge a line of a log.
     """
     return _CONTROL.sub(lambda code: code[0].encode("unicode_escape").decode(), text)
+
+
+def echo(text: str, *, err: bool = False) -> None:
+    """Print our own output: styled on a terminal, and plain UTF-8 in a pipe on every platform."""
+    import click  # the library uses `printable` and has no need of click
+
+    if (sys.stderr if err else sys.stdout).isatty():
+        click.echo(text, err=err, color=not os.environ.get("NO_COLOR"))
+    else:
+        click.echo(click.unstyle(text).encode(), err=err)

@@ -1,11 +1,10 @@
 """The report: what is counted for each document, and how the counts of shards add up."""
 
+import json
 from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Self
-
-import orjson
 
 from chunker.files import atomic_output
 from chunker.report.advice import advise
@@ -133,8 +132,8 @@ class Report:
         return format_report(self.to_dict())
 
     def to_json(self) -> str:
-        """`to_dict` as indented JSON."""
-        return orjson.dumps(self.to_dict(), option=orjson.OPT_INDENT_2).decode()
+        """`to_dict` as JSON in ASCII, so that it is safe on a terminal too."""
+        return json.dumps(self.to_dict(), indent=2)
 
     def to_html(self) -> str:
         """The report as one page that needs no other file and no network."""

@@ -13,6 +13,27 @@ DOCUMENT_BYTES = SAMPLE_BYTES // 8
 CHUNK_CHARACTERS = 20_000
 NAME_CHARACTERS = 200
 
+# The keys under [prices] in the rules, in words.
+CUTS = {
+    "start": "start of the document",
+    **{f"h{level}": f"cut before a level {level} heading" for level in range(1, 7)},
+    "term": "cut before a defined term",
+    "block": "cut between blocks",
+    "item": "cut between list items",
+    "lead_in": "cut after a lead-in",
+    "row": "cut between table rows",
+    "sentence": "cut between sentences",
+    "code_gap": "cut at a blank line in code",
+    "code_line": "cut between lines of code",
+    "cell": "cut between the cells of a wide row",
+    "line": "cut at a line break in a sentence",
+    "clause": "cut between clauses",
+    "word": "cut between words",
+    "character": "cut between characters",
+    "fitting_block": "cut inside a block that could fit in one chunk",
+    "label": "cut after a label",
+}
+
 
 class View(NamedTuple):
     """A chunk with what the chunker added set apart from the source's own text."""
@@ -32,7 +53,7 @@ def views(explanation: Explanation) -> list[View]:
         View(
             chunk.chunk_kind,
             chunk.token_count,
-            describe_cut(cut.reason),
+            CUTS.get(cut.reason, cut.reason),
             describe_lines(chunk.start_line, chunk.end_line),
             chunk.text[: chunk.body_start].rstrip("\n"),
             chunk.body[: cut.repeated],
@@ -40,11 +61,6 @@ def views(explanation: Explanation) -> list[View]:
         )
         for chunk, cut in zip(explanation.chunks, explanation.cuts, strict=True)
     ]
-
-
-def describe_cut(reason: str) -> str:
-    """A key under [prices] in the rules, in words."""
-    return "start of the document" if reason == "start" else f"cut: {reason.replace('_', ' ')}"
 
 
 def describe_lines(start: object, end: object) -> str:

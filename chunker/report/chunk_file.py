@@ -1,0 +1,110 @@
+"""A report on any tool's chunk file. Only `text` is needed; other fields are used if present."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from functools import cache
+from itertools import chain, islice
+from pathlib import Path
+
+from chunker.config import load_table
+from chunker.errors import InputError
+from chunker.files import Row, read_chunk_rows
+from chunker.report.lengths import Size
+from chunker.report.tally import Report
+from chunker.report.views import View, clip, describe_lines
+from chunker.result import KINDS
+from chunker.tokens import load_tokenizer
+
+BATCH_ROWS = 512
+_HEADING = re.compile(r"#{1,6}(\s|$)")
+
+
+def report_on_file(
+    path: Path,
+    before: Path | None = None,
+    *,
+    tokenizer: str | None = None,
+    samples: bool = False,
+    text: bool = True,
+) -> Report:
+    """Measure a chunk file, and with `before` compare it with another.
+
+    Both are measured with one tokenizer: the one given, else the one that `path` names.
+    """
+    rows = read_chunk_rows(path)
+    first = list(islice(rows, 1))
+    named = first[0].get("tokenizer") if first and "schema_version" in first[0] else None
+    tokenizer = str(tokenizer or named or load_table("default")["tokenizer"])
+    report = Report(samples=samples, text=text)
+    documents: dict[str, list[Size]] = defaultdict(list)  # rows may come in any order
+    shared = cache(lambda size: size)  # one tuple for each distinct size
+    for number, (row, size) in enumerate(_measure(chain(first, rows), tokenizer)):
+        report.after.counts[size] += 1
+        if isinstance(row.get("sections"), list):
+            report.totals["multi_section_chunks"] += len(row["sections"]) > 1
+        if source := _source(row):
+            documents[source].append(shared(size))
+        if samples:
+            start = number - number % 50
+            name = source or f"rows {start + 1:,} to {start + 50:,}"
+            if report.gallery.wants(name):
+                report.gallery.add(name, [_view(row, size)], text=text)
+    for source, sizes in documents.items():
+        report.add_profile(source, tuple(sizes))
+    if before:
+        report.baseline = f"the chunks in {clip(before.name)}"
+        measured = _measure(read_chunk_rows(before), tokenizer)
+        report.before.counts.update(size for _, size in measured)
+        if not report.before.counts:
+            raise InputError(f"{before} holds no chunks to compare with")
+    return report
+
+
+def guess_kind(text: str) -> str:
+    """The kind that has most of the characters.
+
+    It goes by the look of each line, because a parser sees no table in rows that were cut off
+    from their header.
+    """
+    sizes: Counter[str] = Counter()
+    fenced = False
+    for line in filter(None, map(str.strip, text.splitlines())):
+        if line.startswith(("```", "~~~")):
+            fenced = not fenced
+        elif fenced:
+            sizes["code"] += len(line)
+        elif not _HEADING.match(line):
+            sizes["table" if line.startswith("|") else "prose"] += len(line)
+    only_headings = "heading" if text.lstrip().startswith("#") else "prose"
+    return max(sizes, key=sizes.__getitem__, default=only_headings)
+
+
+def _measure(rows: Iterator[Row], tokenizer: str) -> Iterator[tuple[Row, Size]]:
+    """Other tools put characters or words in `token_count`, so it needs a matching `tokenizer`."""
+
+    def is_counted(row: Row) -> bool:
+        count = row.get("token_count")
+        return row.get("tokenizer") == tokenizer and isinstance(count, int) and 0 <= count < 2**32
+
+    load = cache(load_tokenizer)
+    while batch := list(islice(rows, BATCH_ROWS)):
+        texts = [row["text"] for row in batch if not is_counted(row)]
+        counts = iter(load(tokenizer).count(texts) if texts else ())
+        for row in batch:
+            kind = row["chunk_kind"] if row.get("chunk_kind") in KINDS else guess_kind(row["text"])
+            yield row, (kind, row["token_count"] if is_counted(row) else next(counts))
+
+
+def _source(row: Row) -> str:
+    """LangChain keeps it in `metadata`."""
+    metadata = row.get("metadata")
+    source = row.get("source", metadata.get("source") if isinstance(metadata, dict) else None)
+    return "" if source is None else str(source)
+
+
+def _view(row: Row, size: Size) -> View:
+    text, start = row["text"], row.get("body_start")
+    start = start if isinstance(start, int) else 0
+    lines = describe_lines(row.get("start_line"), row.get("end_line"))
+    return View(*size, lines=lines, heading_line=text[:start].rstrip("\n"), text=text[start:])
