@@ -73,15 +73,17 @@ class OnnxModel:
         onnxruntime.disable_telemetry_events()
         try:
             files = _model_file(model, "tokenizer.json"), _model_file(model, "onnx/model.onnx")
-            self._tokenizer = tokenizers.Tokenizer.from_file(str(files[0]))
+            tokenizer = tokenizers.Tokenizer.from_file(str(files[0]))
             self._session = onnxruntime.InferenceSession(
                 files[1], providers=["CPUExecutionProvider"]
             )
         except Exception as error:  # none of the three libraries raises anything narrower
             cause = " ".join(str(error).split())
             raise InputError(f"cannot load the ONNX model {str(model)!r}: {cause}") from None
-        self._tokenizer.enable_truncation(_RULES["max_tokens"])
-        self._tokenizer.enable_padding()
+        # The file's own settings may cut every text at 128 tokens.
+        tokenizer.truncation = tokenizers.Truncation(_RULES["max_tokens"])
+        tokenizer.padding = tokenizers.Padding()
+        self._tokenizer = tokenizer.compile()
         self._identity = str(_RULES["max_tokens"]).encode()
         for path in files:
             with path.open("rb") as file:

@@ -67,6 +67,7 @@ class Labels:
         self._corpus = corpus
         self._by_position = Units(range(len(corpus)))
         self._finder = lru_cache(1024)(self._read_document)
+        self._by_id = self._name_chunks({name for query in queries for name in query.qrels})
         self.unmatched: list[Unmatched] = []
         self.golds: list[Gold] = []
         for query in queries:
@@ -84,6 +85,12 @@ class Labels:
                 f"no label matches {corpus.name}, whose sources look like {corpus.sources[0]!r}"
                 + "".join(first)
             )
+
+    def _name_chunks(self, names: set[str]) -> bool:
+        """Whether qrels name chunks and not documents: by which fits more, then more exactly."""
+        ids = len(names.intersection(self._corpus.ids))
+        sources = sum(self._corpus.source_named(name) is not None for name in names)
+        return (ids, ids) > (sources, len(names.intersection(self._corpus.documents)))
 
     def _read_document(self, source: str) -> Finder:
         return Finder({at: self._corpus.texts[at] for at in self._corpus.documents[source]})
@@ -118,9 +125,7 @@ class Labels:
 
     def _from_grades(self, query: Query) -> Gold:
         graded = sorted((query.qrels or {query.doc: 1}).items(), key=lambda item: -item[1])
-        by_id = any(
-            name in self._ids.chunks and name not in self._corpus.documents for name, _ in graded
-        )
+        by_id = self._by_id and bool(query.qrels)
         names = self._ids if by_id else self._sources
         ideal = [grade for _, grade in graded if grade > 0]
         gains: dict[int, int] = {}

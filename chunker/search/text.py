@@ -37,7 +37,7 @@ def format_tuning(result: Tuning) -> str:
     verdict = "Keep the defaults" if result.keep_defaults else "Recommended"
     best = f"Best on the tuning queries: {_setting(result.best)}. On the held-out queries:"
     return _join(
-        [fill(f"{verdict}, {_setting(result.recommended)}: {result.reason}.", WIDTH)],
+        [fill(f"{verdict}: {_setting(result.recommended)}, as {result.reason}.", WIDTH)],
         [
             fill(
                 f"Tried {len(result.grid.k1) * len(result.grid.b)} settings for {result.metric} "
