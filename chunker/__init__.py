@@ -5,14 +5,17 @@
 ['table']
 """
 
+from chunker.api import Chunker, chunk
 from chunker.errors import ChunkerError, InputError, MissingExtraError, OptionError
 from chunker.result import Chunk, Section
 
 __all__ = [
     "Chunk",
+    "Chunker",
     "ChunkerError",
     "InputError",
     "MissingExtraError",
     "OptionError",
     "Section",
+    "chunk",
 ]

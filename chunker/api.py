@@ -1,0 +1,110 @@
+"""The library's front door: `Chunker`, and `chunk` for a single call."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+from os import PathLike, fspath
+from pathlib import PurePath
+from typing import Any
+
+from chunker.config import load_rules
+from chunker.model import Document
+from chunker.read import Content, read
+from chunker.read.values import json_values, whole_characters
+from chunker.result import Chunk, Explanation
+from chunker.split import Splitter
+from chunker.tokens import TokenizerSpec, load_tokenizer
+
+
+class Chunker:
+    """Cuts documents into chunks of even length. Picklable, and safe to share between threads.
+
+    An option left as None has the value that `rules` gives it, or else rules/default.toml,
+    where each is explained. `rules` is the path of a TOML file or the name of a preset.
+    """
+
+    def __init__(
+        self,
+        max_tokens: int | None = None,
+        *,
+        target_tokens: int | None = None,
+        tokenizer: TokenizerSpec | None = None,
+        heading_line: bool | None = None,
+        split_levels: Iterable[int] | None = None,
+        overlap_tokens: int | None = None,
+        keep: Iterable[str] | None = None,
+        drop_selectors: Iterable[str] | None = None,
+        rules: str | PathLike[str] | None = None,
+    ) -> None:
+        self.rules = load_rules(
+            rules,
+            max_tokens=max_tokens,
+            target_tokens=target_tokens,
+            heading_line=heading_line,
+            split_levels=split_levels,
+            overlap_tokens=overlap_tokens,
+            keep=keep,
+            drop_selectors=drop_selectors,
+        )
+        self.tokenizer = load_tokenizer(self.rules.tokenizer if tokenizer is None else tokenizer)
+        self._splitter = Splitter(self.rules, self.tokenizer)
+
+    def chunk(
+        self,
+        content: Content,
+        format: str | None = None,
+        *,
+        source: str = "",
+        metadata: Mapping[str, Any] | None = None,
+        encoding: str | None = None,
+    ) -> list[Chunk]:
+        """The chunks of one document. A `str` is always content; give a file as a `Path`.
+
+        Without `format`, the extension of the path or of `source` decides, or else it is Markdown.
+        """
+        return self._splitter.chunk(*self._read(content, format, source, metadata, encoding))
+
+    def explain(
+        self,
+        content: Content,
+        format: str | None = None,
+        *,
+        source: str = "",
+        metadata: Mapping[str, Any] | None = None,
+        encoding: str | None = None,
+    ) -> Explanation:
+        """The same chunks, with the reason for each cut, notices, and the report's baselines."""
+        return self._splitter.explain(*self._read(content, format, source, metadata, encoding))
+
+    def _read(
+        self,
+        content: Content,
+        format: str | None,
+        source: str,
+        metadata: Mapping[str, Any] | None,
+        encoding: str | None,
+    ) -> tuple[Document, str, dict[str, Any]]:
+        if not source and isinstance(content, PathLike):
+            source = PurePath(fspath(content)).name
+        document = read(content, self.rules, format, source, encoding)
+        values = document.metadata | json_values(metadata) if metadata else document.metadata
+        return document, whole_characters(source), values
+
+
+def chunk(
+    content: Content,
+    format: str | None = None,
+    max_tokens: int | None = None,
+    *,
+    source: str = "",
+    metadata: Mapping[str, Any] | None = None,
+    encoding: str | None = None,
+    **options: Any,
+) -> list[Chunk]:
+    """`Chunker(max_tokens, **options).chunk(content, format, ...)`."""
+    chunker = Chunker(max_tokens, **options) if options else _plain_chunker(max_tokens)
+    return chunker.chunk(content, format, source=source, metadata=metadata, encoding=encoding)
+
+
+_plain_chunker = lru_cache(maxsize=16, typed=True)(Chunker)

@@ -1,0 +1,40 @@
+"""Writing GitHub Flavored Markdown: pipe tables and fences."""
+
+import re
+from collections.abc import Sequence
+
+_CELL_BORDER = re.compile(r"(?<!\\)\|")
+_BLOCK_OPENER = re.compile(r"#{1,6}(?: |$)|```[^`]*$|~~~")
+
+
+def row(cells: Sequence[str]) -> str:
+    """Pipes in `cells` must be escaped already."""
+    return f"| {' | '.join(cells)} |\n"
+
+
+def header(names: Sequence[str]) -> str:
+    return f"{row(names)}|{' --- |' * len(names)}\n"
+
+
+def cells(line: str) -> list[str]:
+    """The cells of one row. Its outer pipes are optional."""
+    found = _CELL_BORDER.split(line.strip().removeprefix("|"))
+    if len(found) > 1 and not found[-1]:
+        found.pop()
+    return [cell.strip() for cell in found]
+
+
+def cell(text: str) -> str:
+    """Plain text as one cell."""
+    return " ".join(text.split()).replace("|", "\\|")
+
+
+def fence_for(code: str) -> str:
+    """A fence that no line of `code` can close."""
+    runs = re.findall("`{3,}", code) if "```" in code else []
+    return "`" * (max(map(len, runs), default=2) + 1)
+
+
+def paragraph(line: str) -> str:
+    """A line of plain text, kept from passing for a heading or a fence."""
+    return f"\\{line}" if line[:1] in "#`~" and _BLOCK_OPENER.match(line) else line

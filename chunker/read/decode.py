@@ -1,0 +1,63 @@
+"""Bytes into text, or a refusal where the text would be wrong."""
+
+import re
+
+from chunker.errors import InputError, OptionError
+from chunker.result import Notice
+
+_BYTE_ORDER_MARKS = (b"\xff\xfe", b"\xfe\xff", b"\x00\x00\xfe\xff")
+_CONTROL = re.compile("[\x00-\x08\x0e-\x1a\x1c-\x1f]")
+_SAMPLE = 8192
+
+
+def decode(data: bytes, encoding: str | None, is_html: bool, notices: list[Notice]) -> str:
+    if data.startswith(b"%PDF-"):
+        raise InputError("this is a PDF: convert it to Markdown first")
+    if encoding:
+        text = _as_told(data, encoding, notices)
+    elif (utf8 := _as_utf8(data)) is not None:
+        text = utf8
+    else:
+        from bs4 import UnicodeDammit  # slow to import, and valid UTF-8 has no need of it
+
+        guess = UnicodeDammit(data, is_html=is_html)
+        text = guess.unicode_markup or ""
+        if not data.startswith(_BYTE_ORDER_MARKS) and not guess.declared_html_encoding:
+            notices.append(
+                Notice("guessed-encoding", f"read as {guess.original_encoding}, a guess")
+            )
+    sample = text[:_SAMPLE]
+    if len(_CONTROL.findall(sample)) > max(2, len(sample) // 50):
+        raise InputError("this is binary data, not text")
+    return text
+
+
+def _as_told(data: bytes, encoding: str, notices: list[Notice]) -> str:
+    try:
+        return data.decode(encoding)
+    except LookupError:
+        raise OptionError(f"unknown encoding {encoding!r}") from None
+    except UnicodeDecodeError as error:
+        message = f"bytes that are not {encoding} became U+FFFD, the first at byte {error.start}"
+        notices.append(Notice("replaced-bytes", message))
+        return data.decode(encoding, "replace")
+
+
+def _as_utf8(data: bytes) -> str | None:
+    """None if the bytes are in another encoding."""
+    if data.count(0, 0, _SAMPLE) > min(len(data), _SAMPLE) // 10:
+        return None  # UTF-16 can pass for UTF-8
+    try:
+        return data.decode()
+    except UnicodeDecodeError as error:
+        # Text in another encoding makes few valid sequences by chance. Damaged UTF-8 makes many,
+        # and detectors turn all of them into mojibake.
+        valid = data.decode(errors="ignore")
+        stray = len(data) - len(valid.encode())
+        if len(valid) - len(valid.encode("ascii", "ignore")) < stray:
+            return None
+        line = data.count(b"\n", 0, error.start) + 1
+        raise InputError(
+            f"UTF-8 with a stray byte 0x{data[error.start]:02X} at byte {error.start} "
+            f"(line {line}): mend the file, or read it anyway with --encoding utf-8"
+        ) from None

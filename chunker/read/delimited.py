@@ -1,0 +1,60 @@
+"""CSV and TSV, as one table."""
+
+import csv
+import io
+import re
+from collections import Counter
+from itertools import accumulate, islice
+
+from chunker import gfm
+from chunker.config import Rules
+from chunker.errors import InputError
+from chunker.model import Document
+from chunker.read.grid import add_sheet
+from chunker.read.source import START, Source
+
+_DELIMITERS = "\t;,|"  # the rarer in prose, the sooner it wins a tie
+_EXCEL_HINT = re.compile(r'"?sep=(.)"?\n', re.IGNORECASE)
+_SAMPLE_ROWS = 200
+
+
+def read_delimited(text: str, rules: Rules) -> Document:
+    csv.field_size_limit(2**31 - 1)  # the default refuses a cell of 131,072 characters
+    source = Source(text)
+    hint = _EXCEL_HINT.match(source.text, START)
+    start = hint.end() if hint else START
+    lines = io.StringIO(source.text[start:], newline="\n").readlines()
+    line_starts = list(accumulate(map(len, lines), initial=start))
+    delimiter = hint[1] if hint else max(_DELIMITERS, key=lambda mark: _regularity(lines, mark))
+
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
+    rows, positions = [], [start]
+    try:
+        for row in reader:
+            rows.append([gfm.cell(value) for value in row])
+            positions.append(line_starts[reader.line_num])
+    except csv.Error:
+        # Where every line has the same number of cells as it stands, quotes are only text.
+        if len({line.count(delimiter) for line in lines if delimiter in line}) > 1:
+            line = source.line_at(positions[-1])
+            raise InputError(
+                f"line {line}: a quoted cell is not closed, or text follows it"
+            ) from None
+        rows = [[gfm.cell(value) for value in line.split(delimiter)] for line in lines]
+        positions = line_starts
+
+    document = Document(locate=source)
+    add_sheet(document, rows, positions, len(source.text), rules)
+    return document
+
+
+def _regularity(lines: list[str], delimiter: str) -> float:
+    """The share of rows that have the commonest number of cells above one."""
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+    widths = [len(row) for row in islice(filter(None, reader), _SAMPLE_ROWS)]
+    split = Counter(width for width in widths if width > 1)
+    if not split:
+        return 0.01 if delimiter == "," else 0
+    width, rows = split.most_common(1)[0]
+    # A delimiter that splits under half of the rows is punctuation in a single column.
+    return rows / len(widths) + min(width, 100) / 1e4 if 2 * split.total() >= len(widths) else 0

@@ -1,0 +1,42 @@
+"""The source lines of blocks that come from HTML."""
+
+from bisect import bisect_left, bisect_right
+
+from turbohtml import Element
+
+from chunker.model import Block, Point, Span
+
+
+class PageLines:
+    """Where an element ends is costly to ask, so it is asked only at the ends of chunks."""
+
+    def __init__(self, last_line: int) -> None:
+        self.last_line = last_line
+        self.elements: dict[int, Element] = {}  # by the id of the block that ends with it
+        self.rows: dict[int, list[Element]] = {}  # by the id of their table block
+
+    def __call__(self, start: Point, end: Point) -> Span:
+        marks = start.block.marks or []
+        index = bisect_right(marks, (start.offset, self.last_line))
+        first = marks[index - 1][1] if index else start.block.start
+        return first, max(first, self._last_line(*end)), None, None
+
+    def _last_line(self, block: Block, offset: int) -> int:
+        element = self.elements.get(id(block))
+        if (
+            block.marks
+            and offset < len(block.text)
+            and (index := bisect_left(block.marks, (offset, 0)))
+        ):
+            if id(block) not in self.rows:
+                return block.marks[index - 1][1]
+            element = self.rows[id(block)][index - 1]
+        return block.end if element is None else self.end_of(element)
+
+    def end_of(self, element: Element) -> int:
+        location = element.source_location
+        if location and location.end_tag:
+            return location.end_tag.end_line
+        after = (node.source_line for node in element.following if type(node) is Element)
+        text = element.text
+        return next(filter(None, after), self.last_line) - text.count("\n", len(text.rstrip()))

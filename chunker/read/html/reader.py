@@ -1,0 +1,74 @@
+"""A page, or raw HTML inside Markdown, into blocks."""
+
+import re
+from itertools import accumulate
+
+import turbohtml
+from turbohtml import Element
+
+from chunker.config import Rules
+from chunker.errors import OptionError
+from chunker.model import Block, Document, Heading
+from chunker.read.html import tidy
+from chunker.read.html.lines import PageLines
+from chunker.read.html.walk import Walk
+
+_SITE_SEPARATOR = re.compile(r" [-–—|·•»:]{1,2} |: ")
+
+
+def read_html(html: str, rules: Rules) -> Document:
+    document = Document()
+    page = turbohtml.parse(html.removeprefix("\ufeff"), source_locations=True)
+    document.blocks, document.locate = _blocks(page, html, document, rules)
+    if title := page.select_one("head > title"):
+        document.title = _own_title(" ".join(title.text.split()), document.blocks)
+    return document
+
+
+def embedded_blocks(
+    html: str, written: str, start: int, document: Document, rules: Rules
+) -> list[Block]:
+    """Blocks positioned by character, as `html` stands for `written` at `start`, line by line."""
+    blocks, lines = _blocks(turbohtml.parse(html, source_locations=True), html, document, rules)
+    line_starts = list(accumulate([len(line) + 1 for line in written.split("\n")], initial=start))
+    for block in blocks:
+        rows = lines.rows.get(id(block))
+        columns = [row.source_col or 0 for row in rows] if rows else [0] * len(block.marks or [])
+        block.marks = [
+            (offset, line_starts[line - 1] + column)
+            for (offset, line), column in zip(block.marks or [], columns, strict=True)
+        ]
+        element = lines.elements.get(id(block))
+        last_line = max(block.start, block.end if element is None else lines.end_of(element))
+        block.start = line_starts[block.start - 1]
+        block.end = min(line_starts[last_line], start + len(written))
+    return blocks
+
+
+def _blocks(
+    page: turbohtml.Document, html: str, document: Document, rules: Rules
+) -> tuple[list[Block], PageLines]:
+    lines = PageLines(html.count("\n") + 1)
+    body = page.select_one("body")
+    if not isinstance(body, Element):  # a frameset
+        return [], lines
+    try:
+        tidy.apply_drop_rules(body, rules, document.dropped)
+    except turbohtml.SelectorSyntaxError as error:
+        raise OptionError(f"a drop rule is not a CSS selector: {error}") from None
+    if "<!--" in html:
+        tidy.drop_comments(body, rules, document.dropped)
+    tidy.write_out_inline_elements(body)
+    containers = tidy.containers_in(body)
+    tidy.mark_inline_code(body, containers)
+    return Walk(containers, lines, document, rules).read(body), lines
+
+
+def _own_title(title: str, blocks: list[Block]) -> str:
+    """Nothing, if the title is only the first heading with the site's name beside it."""
+    first = next((block.title for block in blocks if isinstance(block, Heading)), None)
+    before, found, after = title.partition(first) if first else ("", "", "")
+    beside = (not before or _SITE_SEPARATOR.search(before[-4:])) and (
+        not after or _SITE_SEPARATOR.match(after)
+    )
+    return "" if found and beside else title

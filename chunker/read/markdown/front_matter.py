@@ -1,0 +1,67 @@
+"""YAML and TOML front matter."""
+
+import re
+import tomllib
+from typing import Any
+
+import yaml_rs
+
+from chunker.config import Rules
+from chunker.errors import InputError
+from chunker.model import Block, Document
+from chunker.read.source import START
+from chunker.read.values import json_values
+from chunker.result import Notice
+
+_FENCED = re.compile(r"\n*+(---|\+\+\+)[ \t]*+(\n(?:.*+\n)*?)(?:\1|\.\.\.)[ \t]*+\n")
+_FIRST_KEY = re.compile(r"""(?:\s*+#.*+)*+\s*+(?:\[|["']?[\w.-]++["']? ?[:=](?:\s|$))""")
+_DEEP_NESTING = re.compile(r"(?:[-?:][ \t]++){200}")  # overflows the YAML parser's stack
+
+
+def read_front_matter(text: str, document: Document, rules: Rules) -> int:
+    """Fills in the document's metadata and title, and returns where its body starts."""
+    match = _FENCED.match(text, START)
+    if not match:
+        return START
+    fence, body = match.groups()
+    has_key = bool(_FIRST_KEY.match(body))
+    if len(body) > rules.max_front_matter_chars or _DEEP_NESTING.search(body):
+        if not has_key:
+            return START
+        raise InputError(
+            f"its front matter is nested too deep, or longer than "
+            f"{rules.max_front_matter_chars:,} characters (limits.front_matter_chars)"
+        )
+    try:
+        values = _parse(fence, body, rules)
+    except (ValueError, TypeError, RecursionError) as error:
+        cause = str(error).partition("\n")[0]
+        if "alias" in cause and "limit" in cause:
+            raise InputError(
+                f"its front matter's aliases expand to more than "
+                f"{rules.max_front_matter_aliases:,} values (limits.front_matter_aliases)"
+            ) from None
+        if not has_key:
+            return START
+        document.notices.append(Notice("bad-front-matter", f"kept as text: {cause}", 1))
+        document.blocks.append(Block("prose", f"{body.strip()}\n\n", *match.span(2)))
+        return match.end()
+    # Prose between two rules can be valid YAML, but it follows a blank line or is no mapping.
+    if body.strip() and not (isinstance(values, dict) and (has_key or body[1] != "\n")):
+        return START
+    document.metadata = json_values(values or {})
+    title = document.metadata.get("title", document.metadata.get("Title"))
+    if isinstance(title, str | int | float):
+        document.title = " ".join(str(title).split())
+    return match.end()
+
+
+def _parse(fence: str, body: str, rules: Rules) -> Any:
+    if fence == "+++":
+        return tomllib.loads(body)
+    return yaml_rs.loads(
+        body,
+        parse_datetime=False,
+        alias_limits=yaml_rs.AliasLimits(rules.max_front_matter_aliases),
+        duplicate_key_policy=yaml_rs.DuplicateKeyPolicy.LastWins,
+    )

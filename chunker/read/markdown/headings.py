@@ -1,0 +1,76 @@
+"""A heading's level, anchor and plain text."""
+
+import re
+from collections.abc import Iterator
+from functools import cache, cached_property
+from typing import TYPE_CHECKING, Any
+
+from chunker.read.markdown.markup import CODE_SPAN
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+    from markdown_it.token import Token
+
+_ATX = re.compile(r"(#{1,6})(?:[ \t]|$)")
+_ANCHOR = re.compile(
+    r"""\{(?:/\*|:)? ?#([^\s{}]++)|<a (?:[^<>]{0,200}? )?(?:id|name)=["']([^"']++)"""
+)
+_CODE_SPAN = re.compile(CODE_SPAN)
+_INLINE_MARKUP = re.compile(r"[\\\[<*~`]|&#?\w+;|\b_|_\b")
+_DEFINITION = re.compile(r"\n[ >]*+\[([^\[\]\n]++)\]:")
+_LONGEST_PARSED = 2000
+
+
+def level_and_content(text: str) -> tuple[int, str]:
+    text = text.rstrip()
+    if "\n" not in text and (marks := _ATX.match(text)):
+        content = text[marks.end() :]
+        bare = content.rstrip("#")
+        return len(marks[1]), bare if bare[-1:] in " \t" else content
+    content, _, underline = text.rpartition("\n")
+    return (1 if "=" in underline else 2), content
+
+
+def anchor_of(text: str) -> str | None:
+    found = _ANCHOR.search(_CODE_SPAN.sub("", text))
+    return found and (found[1] or found[2])
+
+
+class PlainText:
+    """Inline Markdown of one document as readers see it."""
+
+    def __init__(self, source: str) -> None:
+        self.source = source
+
+    @cached_property
+    def _environment(self) -> dict[str, Any]:
+        from markdown_it.common.utils import normalizeReference
+
+        labels = map(normalizeReference, _DEFINITION.findall(self.source))
+        return {"references": dict.fromkeys(labels, {"href": "", "title": ""})}
+
+    def __call__(self, content: str) -> str:
+        if _INLINE_MARKUP.search(content) and len(content) <= _LONGEST_PARSED:
+            if "``" in content or _INLINE_MARKUP.search(_CODE_SPAN.sub("x", content)):
+                tokens = _inline_parser().parseInline(content, self._environment)
+                content = "".join(_texts(tokens))
+            else:
+                content = content.replace("`", "")
+        return " ".join(content.split())
+
+
+@cache
+def _inline_parser() -> "MarkdownIt":
+    from markdown_it import MarkdownIt
+
+    return MarkdownIt("commonmark").enable("strikethrough")
+
+
+def _texts(tokens: "list[Token]") -> Iterator[str]:
+    for token in tokens:
+        if token.children:
+            yield from _texts(token.children)
+        elif token.type.endswith("break") or token.content.startswith("<br"):
+            yield " "
+        elif token.type != "html_inline" or re.fullmatch(r"<[A-Z][\w ]*>", token.content):
+            yield token.content  # the <T> of List<T> is text

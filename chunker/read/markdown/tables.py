@@ -1,0 +1,67 @@
+"""Pipe tables: padding squeezed, and otherwise rewritten only as far as valid GFM needs."""
+
+import re
+
+from chunker import gfm
+from chunker.model import Table
+from chunker.read.grid import merged_tiers
+from chunker.read.markdown.claims import DELIMITER_ROW, Claim
+from chunker.read.markdown.markup import CODE_SPAN, Cleaner
+from chunker.read.source import line_marks
+
+_DELIMITER_ROW = re.compile(DELIMITER_ROW)
+_PADDING = re.compile(r"  (?:(?<=\|  ) *+|(?<!   ) *+(?=\|))")
+_CODE_SPAN = re.compile(CODE_SPAN)
+_PIPE = re.compile(r"(?<!\\)\|")
+_DASHES = re.compile("-{4,}")
+
+
+def pipe_table(claim: Claim, written: str, cleaner: Cleaner) -> Table:
+    text = _PADDING.sub(" ", claim.text)
+    lines = text[:-1].split("\n")
+    top = next(i for i in range(1, len(lines)) if _DELIMITER_ROW.fullmatch(lines[i]))
+    if cleaner.may_change(text):
+        lines = [cleaned.text if (cleaned := cleaner.clean(line)) else line for line in lines]
+    delimiter = _DASHES.sub("---", lines[top]).rstrip()
+    rules = gfm.cells(delimiter)
+    width = len(rules)
+
+    rows = lines[top + 1 :]
+    for index, row in enumerate(rows):
+        if not _is_regular(row, width):
+            cells = _cells(row, len(rules))
+            rows[index] = gfm.row(cells)[:-1]
+            width = max(width, len(cells))
+
+    if (
+        top == 1
+        and delimiter[0] == "|"
+        and _is_regular(lines[0], width)
+        and len(gfm.cells(lines[0])) == width == len(rules)
+    ):
+        header = f"{lines[0]}\n{delimiter}\n"
+    else:
+        names = merged_tiers([_cells(line, len(rules)) for line in lines[:top]], width)
+        header = gfm.row(names) + gfm.row(rules + ["---"] * (len(names) - len(rules)))
+
+    below = written.split("\n", top + 1)[-1]
+    marks = line_marks(rows, len(header), below.split("\n"), claim.end - len(below))
+    text = header + "\n".join([*rows, "\n"])
+    return Table("table", text, claim.start, claim.end, marks, header=header)
+
+
+def _is_regular(row: str, width: int) -> bool:
+    """Whether a row has both outer pipes and at most `width` cells."""
+    pipes = row.count("|")
+    if "\\|" in row:
+        pipes -= row.count("\\|")
+    return 1 < pipes <= width + 1 and row[0] == row[-1] == "|" and row[-2] != "\\"
+
+
+def _cells(row: str, width: int) -> list[str]:
+    cells = gfm.cells(row)
+    if len(cells) > width and "`" in row:  # the writer meant a pipe in a code span as text
+        cells = gfm.cells(_CODE_SPAN.sub(lambda span: _PIPE.sub(r"\\|", span[0]), row))
+    while len(cells) > width and not cells[-1]:
+        cells.pop()
+    return cells

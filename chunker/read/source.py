@@ -1,0 +1,68 @@
+"""Text as the readers want it, and the way back to positions in the text as it was given."""
+
+import re
+from bisect import bisect_left, bisect_right
+from itertools import accumulate
+
+from chunker.model import Marks, Point, Span
+
+# Readers find the starts of lines and paragraphs by the line breaks before them.
+_PAD = "\n\n"
+START = len(_PAD)
+
+_SPACE = re.compile(r"\s*")
+
+
+class Source:
+    """`text` has LF line ends, no BOM or NUL, a blank line before START and a last line break."""
+
+    def __init__(self, given: str) -> None:
+        self._shift = given.startswith("\ufeff") - START
+        text = _PAD + given.removeprefix("\ufeff")
+        self._crlfs: list[int] = []
+        if "\r" in text:
+            lines = text.split("\r\n")
+            self._crlfs = list(accumulate([len(line) + 1 for line in lines[:-1]], initial=-1))[1:]
+            text = "\n".join(lines).replace("\r", "\n")
+        self.text = text.replace("\0", "\ufffd") + ("" if text.endswith("\n") else "\n")
+        self._counted, self._line = START, 1
+
+    def __call__(self, start: Point, end: Point) -> Span:
+        text = self.text
+        first, last = _position(start), _position(end)
+        if start.block.kind != "code":
+            first = _SPACE.match(text, first).end()  # type: ignore[union-attr]
+        while last > first and text[last - 1].isspace():
+            last -= 1
+        last = max(first, last)
+        return self.line_at(first), self.line_at(last), self._given(first), self._given(last)
+
+    def line_at(self, position: int) -> int:
+        """Counts on from the last call, since calls come in order."""
+        if position < self._counted:
+            self._counted, self._line = START, 1
+        self._line += self.text.count("\n", self._counted, position)
+        self._counted = position
+        return self._line
+
+    def _given(self, position: int) -> int:
+        return position + self._shift + bisect_left(self._crlfs, position)
+
+
+def _position(point: Point) -> int:
+    block, offset = point
+    if offset >= len(block.text):
+        return block.end
+    if not block.marks or not offset:
+        return min(block.start + offset, block.end)
+    index = bisect_right(block.marks, (offset, block.end))
+    in_text, in_source = block.marks[index - 1] if index else (0, block.start)
+    limit = block.marks[index][1] if index < len(block.marks) else block.end
+    return min(in_source + offset - in_text, limit)
+
+
+def line_marks(lines: list[str], offset: int, source_lines: list[str], start: int) -> Marks:
+    """Marks for `lines`, which begin at `offset` and stand for `source_lines` one by one."""
+    offsets = accumulate([len(line) + 1 for line in lines], initial=offset)
+    positions = accumulate([len(line) + 1 for line in source_lines], initial=start)
+    return list(zip(offsets, positions, strict=False))

@@ -1,0 +1,84 @@
+"""Drafts into `Chunk` records: kind, sections, source span and id."""
+
+from typing import Any
+
+from chunker.model import Document, Point, Span
+from chunker.result import Chunk, Kind, Section, chunk_id
+from chunker.split.assemble import Draft
+from chunker.split.pieces import Piece
+
+
+def chunks_of(
+    drafts: list[Draft],
+    pieces: list[Piece],
+    document: Document,
+    source: str,
+    metadata: dict[str, Any],
+) -> list[Chunk]:
+    chunks = []
+    repeats: dict[str, int] = {}
+    for index, draft in enumerate(drafts):
+        text = draft.text
+        repeat = repeats[text] = repeats.get(text, -1) + 1
+        kind, path, sections = _survey(draft, pieces[draft.first : draft.stop])
+        chunks.append(
+            Chunk(
+                chunk_id(source, text, repeat),
+                source,
+                index,
+                text,
+                len(draft.line),
+                draft.size,
+                kind,
+                path,
+                sections,
+                *span_of(draft, pieces, document),
+                metadata.copy(),
+            )
+        )
+    return chunks
+
+
+def _survey(draft: Draft, own: list[Piece]) -> tuple[Kind, tuple[str, ...], tuple[Section, ...]]:
+    """A chunk's kind, heading path and sections."""
+    head = own[0]
+    sizes: dict[Kind, int] = {"table": 0, "code": 0, "prose": 0, "heading": 0}
+    sizes[head.block.kind] = head.frame.opener_size
+    trimmed = 0 if head.block.kind == "code" else len(head.text) - len(head.text.lstrip())
+    position = len(draft.line) + len(draft.repeated) - trimmed
+    start = len(draft.line)
+    place = head.place
+    path = None
+    sections = []
+    has_text = False
+    for piece in own:
+        if piece.place is not place:
+            # A heading that only introduces a subsection counts towards that subsection.
+            if has_text or piece.place.outer is not place:
+                if piece.place.path != place.path or piece.place.anchor != place.anchor:
+                    sections.append(Section(place.path, place.anchor, start))
+                    start = position
+            place, has_text = piece.place, False
+        kind = piece.block.kind
+        sizes[kind] += piece.size
+        position += len(piece.text)
+        if kind != "heading":
+            has_text = True
+            if path is None:
+                path = place.path
+    sections.append(Section(place.path, place.anchor, start))
+    if path is None:
+        return "heading", place.path, tuple(sections)
+    del sizes["heading"]
+    return max(sizes, key=sizes.__getitem__), path, tuple(sections)
+
+
+def span_of(draft: Draft, pieces: list[Piece], document: Document) -> Span:
+    head, tail = pieces[draft.first], pieces[draft.stop - 1]
+    block = tail.block
+    end = len(block.text)
+    if draft.stop < len(pieces) and pieces[draft.stop].block is block:
+        end = pieces[draft.stop].offset
+        if end <= tail.offset:  # the parts of a wide row all stand for the whole row
+            end = block.text.find("\n", tail.offset) + 1 or len(block.text)
+    return document.locate(Point(head.block, head.offset), Point(block, end))

@@ -1,0 +1,83 @@
+"""The stages from a document's blocks to its chunks, in order."""
+
+from typing import Any, NamedTuple
+
+from chunker.config import MIN_TOKENS, Rules
+from chunker.errors import InputError, OptionError
+from chunker.model import Document
+from chunker.result import Chunk, Explanation
+from chunker.split import account
+from chunker.split.assemble import Draft, draft_chunks, integer_prices
+from chunker.split.outline import places_of
+from chunker.split.pieces import Cutter, Piece
+from chunker.split.records import chunks_of
+from chunker.tokens import Tokenizer
+
+
+class _Layout(NamedTuple):
+    block_sizes: list[int]
+    pieces: list[Piece]
+    drafts: list[Draft]
+
+
+class Splitter:
+    def __init__(self, rules: Rules, tokenizer: Tokenizer) -> None:
+        self.rules = rules
+        self.tokenizer = tokenizer
+        self.prices = integer_prices(rules)
+        # Tokens that a model adds to every text, such as [CLS] and [SEP].
+        self.overhead = 0 if tokenizer.additive else tokenizer.count([""])[0]
+        self.room = rules.max_tokens - self.overhead
+        self.count = tokenizer.count if tokenizer.additive else self._count_parts
+        if self.room < MIN_TOKENS // 2:
+            raise OptionError(f"the tokenizer counts {self.overhead} tokens in an empty text")
+
+    def chunk(self, document: Document, source: str, metadata: dict[str, Any]) -> list[Chunk]:
+        _, pieces, drafts = self._lay_out(document)
+        return chunks_of(drafts, pieces, document, source, metadata)
+
+    def explain(self, document: Document, source: str, metadata: dict[str, Any]) -> Explanation:
+        sizes, pieces, drafts = self._lay_out(document)
+        chunks = chunks_of(drafts, pieces, document, source, metadata)
+        before = account.structural_baseline(pieces, sizes, self.room)
+        if not self.tokenizer.additive:
+            counts = self.tokenizer.count([sample.text for sample in before])
+            before = [s._replace(token_count=n) for s, n in zip(before, counts, strict=True)]
+        alone = (d for d, c in zip(drafts, chunks, strict=True) if c.chunk_kind == "heading")
+        headings = sum(sample.kind == "heading" for sample in before)
+        stranded = sum(piece.offset == 0 for d in alone for piece in pieces[d.first : d.stop])
+        return Explanation(
+            source=source,
+            chunks=chunks,
+            cuts=account.cuts_of(drafts, pieces),
+            notices=[*document.notices, *account.yielded_laws(drafts, pieces, document)],
+            dropped=+document.dropped,
+            tables_split=account.tables_split(drafts, pieces),
+            headings_merged=headings - stranded,
+            before=before,
+            greedy=[size + self.overhead for size in account.greedy_baseline(pieces, self.room)],
+        )
+
+    def _lay_out(self, document: Document) -> _Layout:
+        rules, count, room = self.rules, self.count, self.room
+        sizes = count([block.text for block in document.blocks])
+        places = places_of(document, rules, count)
+        while True:
+            pieces = Cutter(rules, count, room).cut(document.blocks, sizes, places)
+            drafts = draft_chunks(pieces, rules, self.prices, count, room)
+            longest = self._measure(drafts)
+            if longest <= rules.max_tokens:
+                return _Layout(sizes, pieces, drafts)
+            # A text can have more tokens than its parts do, so the plan needs more slack.
+            room = max(room * rules.max_tokens // longest, room * 3 // 4)
+            if room < 4:
+                raise InputError(f"one character has more than {rules.max_tokens} tokens")
+
+    def _measure(self, drafts: list[Draft]) -> int:
+        sizes = self.tokenizer.count([draft.text for draft in drafts])
+        for draft, size in zip(drafts, sizes, strict=True):
+            draft.size = size
+        return max(sizes, default=0)
+
+    def _count_parts(self, texts: list[str]) -> list[int]:
+        return [max(size - self.overhead, 1) for size in self.tokenizer.count(texts)]
