@@ -1,0 +1,100 @@
+"""A named set of chunks, in the form in which engines store it."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from hashlib import sha256
+from pathlib import Path
+from tempfile import NamedTemporaryFile
+from typing import NamedTuple
+from uuid import NAMESPACE_URL, uuid5
+from weakref import finalize
+
+import orjson
+
+from chunker.errors import InputError, OptionError
+from chunker.files import Row
+from chunker.result import Chunk, chunk_id
+
+
+class Entry(NamedTuple):
+    """What a load needs to know about a chunk, without its text."""
+
+    id: str
+    source: str
+    hash: str
+
+    @classmethod
+    def of(cls, row: Row) -> "Entry":
+        return cls(str(row.get("id")), str(row.get("source")), str(row.get("chunk_hash")))
+
+
+class Record(NamedTuple):
+    """A chunk on its way to an engine. A deletion has no JSON."""
+
+    key: str
+    json: bytes = b""
+
+
+def key_of(set_name: str, source: str, id: str) -> str:
+    """A chunk's id in the engine. Two sets may hold the same chunk, and each keeps its own copy."""
+    return str(uuid5(NAMESPACE_URL, f"{set_name}\0{source}\0{id}"))
+
+
+class ChunkSet:
+    """Chunks, or any tool's rows with `source` and `text`, under the name that a load syncs.
+
+    The rows are read once and wait in a temporary file at `path`. So a fault in the last row is
+    found before the first is written, and a pipe serves as well as a file.
+    """
+
+    def __init__(self, name: str, chunks: Iterable[Chunk | Row]) -> None:
+        if not (0 < len(name) <= 200 and name.isprintable() and name == name.strip()):
+            raise OptionError(
+                f"a set's name is 1 to 200 printable characters with no outer spaces, not {name!r}"
+            )
+        self.name = name
+        self.entries: dict[str, Entry] = {}  # by key, in the order of the file
+        with NamedTemporaryFile(prefix="chunker-", suffix=".jsonl", delete=False) as file:
+            self.path = Path(file.name)
+            finalize(self, self.path.unlink, missing_ok=True)
+            for number, row in enumerate(_rows(name, chunks), 1):
+                key, entry = key_of(name, row["source"], row["id"]), Entry.of(row)
+                if key not in self.entries:
+                    self.entries[key] = entry
+                    file.write(orjson.dumps(row) + b"\n")
+                elif self.entries[key] != entry:
+                    raise InputError(
+                        f"chunk {number} differs from an earlier one with the same id and source, "
+                        f"{entry.source!r}: split each collection with its own --source-prefix"
+                    )
+
+    def __len__(self) -> int:
+        return len(self.entries)
+
+    def __iter__(self) -> Iterator[Row]:
+        return (orjson.loads(record.json) for record in self.records())
+
+    def records(self) -> Iterator[Record]:
+        with self.path.open("rb") as lines:
+            for key, line in zip(self.entries, lines, strict=True):
+                yield Record(key, line[:-1])
+
+
+def _rows(set_name: str, chunks: Iterable[Chunk | Row]) -> Iterator[Row]:
+    """Each chunk with an id, the set's name and a hash of everything that it holds."""
+    repeats: Counter[str] = Counter()
+    for number, chunk in enumerate(chunks, 1):
+        row = chunk.to_dict() if isinstance(chunk, Chunk) else dict(chunk)
+        for field in ("source", "text"):
+            if not isinstance(row.get(field), str):
+                raise InputError(f"chunk {number} has no string in its {field!r} field")
+        row.update(chunk_set=set_name, chunk_hash=None)
+        try:
+            row["chunk_hash"] = sha256(orjson.dumps(row, option=orjson.OPT_SORT_KEYS)).hexdigest()
+        except orjson.JSONEncodeError as error:
+            raise InputError(f"chunk {number} cannot be written as JSON: {error}") from None
+        if row.get("id") is None:
+            first = chunk_id(row["source"], row["text"], 0)
+            row["id"] = chunk_id(row["source"], row["text"], repeats[first])
+            repeats[first] += 1
+        yield row | {"id": str(row["id"])}

@@ -1,0 +1,167 @@
+"""OpenSearch and Elasticsearch, which agree on every request made here."""
+
+import json
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+
+import orjson
+
+from chunker.config import load_table
+from chunker.engines.chunkset import ChunkSet, Record
+from chunker.engines.delivery import EngineError, Refusals
+from chunker.engines.fields import FIELDS, TRACKED_FIELDS
+from chunker.engines.http import Server
+from chunker.engines.settings import Recipe, Settings, differences
+from chunker.files import Row
+from chunker.search.analyzers import CODE_PATTERN, Analyzer
+from chunker.search.bm25 import BM25
+
+# A term above Lucene's 32,766 bytes would reject its whole document.
+_KEYWORD = {"type": "keyword", "ignore_above": 32_766 // 4}
+_MAPPINGS: dict[str, Row] = {
+    "keyword": _KEYWORD,
+    "keywords": _KEYWORD,
+    "integer": {"type": "integer"},
+    "text": {"type": "text", "similarity": "chunk_bm25"},
+    # Stored but never parsed: a key that is a date in one page may be a list in the next.
+    "json": {"type": "object", "enabled": False},
+}
+_SCROLL = "5m"
+
+
+def recipe(settings: Settings, chunks: ChunkSet) -> Recipe:
+    body = index_body(settings, chunks)
+    one_shard = body["settings"]["number_of_shards"] == 1
+    # Shards otherwise score with their own IDF and average length.
+    options = "" if one_shard else "?search_type=dfs_query_then_fetch"
+    query = json.dumps({"query": {"match": {"text": "your words"}}})
+    notes = [
+        f"{settings}.",
+        f"This is the body of PUT /{settings.index}",
+        f"Search with POST /{settings.index}/_search{options} {query}",
+    ]
+    return Recipe(json.dumps(body, indent=2), notes)
+
+
+def index_body(settings: Settings, chunks: ChunkSet) -> Row:
+    """The request that creates an index."""
+    shard_bytes = load_table("engines")["opensearch"]["shard_bytes"]
+    properties = {name: dict(_MAPPINGS[kind]) for name, kind in FIELDS.items()}
+    properties["text"]["analyzer"], analysis = _analysis(settings.analyzer)
+    similarity = {"type": "BM25", "k1": settings.bm25.k1, "b": settings.bm25.b}
+    return {
+        "settings": {
+            "number_of_shards": 1 + chunks.path.stat().st_size // shard_bytes,
+            "similarity": {"chunk_bm25": similarity},
+            **({"analysis": analysis} if analysis else {}),
+        },
+        "mappings": {"dynamic": False, "properties": properties},
+    }
+
+
+def _analysis(analyzer: Analyzer) -> tuple[str, Row]:
+    """The name of the engine's analyzer that makes the same terms as ours, and its definition."""
+    if analyzer == Analyzer():
+        return "standard", {}
+    name = f"chunk_{analyzer.name}{'_stemmed' if analyzer.stem else ''}"
+    custom: Row = {"type": "custom", "tokenizer": "standard", "filter": ["lowercase"]}
+    analysis: Row = {"analyzer": {name: custom}}
+    if analyzer.name == "code":
+        custom["char_filter"] = ["identifier_parts"]
+        parts = {"type": "pattern_replace", "pattern": CODE_PATTERN, "replacement": "$1 "}
+        analysis["char_filter"] = {"identifier_parts": parts}
+    if analyzer.stem:
+        custom["filter"].append("snowball_english")
+        analysis["filter"] = {"snowball_english": {"type": "snowball", "language": "English"}}
+    return name, analysis
+
+
+def _traits(settings: Row, mappings: Row) -> Row:
+    """What decides an index's scores and filters, with the engine's defaults filled in."""
+    properties = mappings.get("properties", {})
+    text = properties.get("text", {})
+    similarity = settings.get("similarity", {}).get(text.get("similarity", "default"), {})
+    return {
+        "similarity": similarity.get("type", text.get("similarity", "BM25")),
+        "k1": float(similarity.get("k1", BM25().k1)),
+        "b": float(similarity.get("b", BM25().b)),
+        "analyzer": text.get("analyzer", "standard"),
+        "number_of_shards": int(settings["number_of_shards"]),
+        **{
+            name: "unindexed" if field.get("enabled") is False else field.get("type", "object")
+            for name, field in properties.items()
+            if name in FIELDS
+        },
+    }
+
+
+class OpenSearch:
+    """An index on a server. `engine` only names the variables that hold the credentials."""
+
+    def __init__(self, url: str, settings: Settings, engine: str = "opensearch") -> None:
+        self._server = Server(url, engine)
+        self._settings = settings
+        self._index = settings.index
+        self._can_filter = True
+
+    def prepare(self, chunks: ChunkSet) -> list[str]:
+        body = index_body(self._settings, chunks)
+        try:
+            indexes = self._server.ask("GET", self._index)
+        except EngineError as error:
+            if error.status != 404:
+                raise
+            self._server.ask("PUT", self._index, body)
+            return []
+        match list(indexes.values()) if isinstance(indexes, dict) else None:
+            case [{"settings": {"index": settings}, "mappings": mappings}]:
+                found = _traits(settings, mappings)
+            case _:
+                raise EngineError(f"{self._server.url}/{self._index} is not exactly one index")
+        self._can_filter = found.get("chunk_set") == "keyword"
+        return differences(found, _traits(body["settings"], body["mappings"]))
+
+    def stored(self, set_name: str) -> Iterator[tuple[str, Row]]:
+        self.finish()  # an interrupted load may have left writes that no search sees yet
+        query = {"term": {"chunk_set": set_name}} if self._can_filter else {"match_all": {}}
+        search = {"query": query, "_source": TRACKED_FIELDS, "sort": ["_doc"], "size": 1000}
+        page = self._server.ask("POST", f"{self._index}/_search?scroll={_SCROLL}", search)
+        try:
+            while hits := self._whole(page)["hits"]["hits"]:
+                yield from ((hit["_id"], hit.get("_source", {})) for hit in hits)
+                scroll = {"scroll": _SCROLL, "scroll_id": page["_scroll_id"]}
+                page = self._server.ask("POST", "_search/scroll", scroll)
+        finally:
+            with suppress(EngineError):  # it expires anyway
+                self._server.ask("DELETE", "_search/scroll", {"scroll_id": page.get("_scroll_id")})
+
+    def write(self, batch: list[Record]) -> Refusals:
+        return self._bulk("index", batch)
+
+    def delete(self, batch: list[Record]) -> Refusals:
+        return self._bulk("delete", batch)
+
+    def finish(self) -> None:
+        self._server.ask("POST", f"{self._index}/_refresh")
+
+    def _whole(self, page: Any) -> Any:
+        """A search answers 200 even when shards are missing, and stale chunks would go unseen."""
+        shards = page["_shards"]
+        if page["timed_out"] or shards["successful"] < shards["total"]:
+            raise EngineError(f"only part of the index {self._index} answered: check its health")
+        return page
+
+    def _bulk(self, action: str, batch: list[Record]) -> Refusals:
+        lines = (part for key, doc in batch for part in (orjson.dumps({action: {"_id": key}}), doc))
+        body = b"\n".join(filter(None, lines)) + b"\n"
+        answer = self._server.send("POST", f"{self._index}/_bulk", body, "application/x-ndjson")
+        # The request answers 200 whatever becomes of its items.
+        results = [item[action] for item in answer.get("items", [])]
+        if len(results) != len(batch):
+            raise EngineError(f"{self._server.url} did not account for each item of a bulk request")
+        return {
+            key: self._server.error(error["type"], error.get("reason") or "", result["status"])
+            for (key, _), result in zip(batch, results, strict=True)
+            if (error := result.get("error"))
+        }

@@ -1,0 +1,130 @@
+"""Vespa: a schema, and a feed file for `vespa feed`."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from tempfile import TemporaryFile
+from typing import Any
+from weakref import finalize
+
+import orjson
+
+from chunker.engines.chunkset import ChunkSet, Record
+from chunker.engines.delivery import EngineError, Refusals
+from chunker.engines.fields import FIELDS, columns
+from chunker.engines.settings import Recipe, Settings
+from chunker.errors import OptionError
+from chunker.files import Row, atomic_output, read_rows
+
+_TYPES = {"integer": "int", "keywords": "array<string>"}
+_INDEXING = {"text": "index | summary", "json": "summary"}
+_SCHEMA = """\
+schema {name} {{
+    document {name} {{
+{fields}
+    }}
+    fieldset default {{
+        fields: text
+    }}
+    rank-profile chunk_bm25 {{
+        first-phase {{
+            expression {{
+                bm25(text)
+            }}
+        }}
+        rank-properties {{
+            bm25(text).k1: {bm25.k1}
+            bm25(text).b: {bm25.b}
+        }}
+    }}
+}}"""
+
+# Vespa rejects a document that holds any of these (com.yahoo.text.Text.isTextCharacter).
+_PLANE_ENDS = "".join(chr(plane << 16 | end) for plane in range(17) for end in (0xFFFE, 0xFFFF))
+_NOT_TEXT = re.compile(rf"[\x00-\x08\x0b\x0c\x0e-\x1f\ufdd0-\ufddf{_PLANE_ENDS}]")
+
+
+def recipe(settings: Settings, chunks: ChunkSet) -> Recipe:
+    name, lines = _schema_name(settings), []
+    for field, kind in FIELDS.items():
+        lines.append(f"field {field} type {_TYPES.get(kind, 'string')} {{")
+        lines.append(f"    indexing: {_INDEXING.get(kind, 'attribute | summary')}")
+        if kind == "text":
+            lines.append("    index: enable-bm25")
+            lines.append(f"    stemming: {'best' if settings.analyzer.stem else 'none'}")
+        lines.append("}")
+    fields = "\n".join(f"        {line}" for line in lines)
+    notes = [
+        f"{settings}.",
+        f"Save this as schemas/{name}.sd. Vespa makes terms with its own tokenizer.",
+        f"Search with vespa query 'select * from {name} where userQuery()' "
+        "'query=your words' ranking=chunk_bm25",
+    ]
+    return Recipe(_SCHEMA.format(name=name, fields=fields, bm25=settings.bm25), notes)
+
+
+def _schema_name(settings: Settings) -> str:
+    if not settings.index.isidentifier():
+        raise OptionError(f"a Vespa schema is named like a variable, not {settings.index!r}")
+    return settings.index
+
+
+def _as_text(value: Any) -> Any:
+    """With a space for each character that Vespa rejects, so that offsets still hold."""
+    if isinstance(value, list):
+        return [_as_text(item) for item in value]
+    return _NOT_TEXT.sub(" ", value) if isinstance(value, str) else value
+
+
+class VespaFeed:
+    """A feed file, which stands in for the index: a put for each chunk, a remove for each gone.
+
+    Removes stay in the file, so feeding its latest version is enough, whichever were fed before.
+    """
+
+    def __init__(self, path: Path, settings: Settings) -> None:
+        name = _schema_name(settings)
+        self._path = path
+        self._prefix = f"id:{name}:{name}::"
+        self._changed: set[str] = set()
+        self._changes = TemporaryFile()  # noqa: SIM115 (closed with this object)
+        finalize(self, self._changes.close)
+
+    def prepare(self, chunks: ChunkSet) -> list[str]:
+        return []
+
+    def stored(self, set_name: str) -> Iterator[tuple[str, Row]]:
+        return ((key, operation.get("fields", {})) for key, operation in self._operations())
+
+    def write(self, batch: list[Record]) -> Refusals:
+        rows = {record.key: columns(record) for record in batch}
+        for key, row in rows.items():
+            fields = {name: _as_text(value) for name, value in row.items()}
+            self._append(key, {"put": self._prefix + key, "fields": fields})
+        return {}
+
+    def delete(self, batch: list[Record]) -> Refusals:
+        for key, _ in batch:
+            self._append(key, {"remove": self._prefix + key})
+        return {}
+
+    def finish(self) -> None:
+        if not self._changed:
+            return
+        with atomic_output(self._path) as feed:
+            for key, operation in self._operations():
+                if key not in self._changed:
+                    feed.write(orjson.dumps(operation) + b"\n")
+            self._changes.seek(0)
+            feed.writelines(self._changes)
+
+    def _append(self, key: str, operation: Row) -> None:
+        self._changed.add(key)
+        self._changes.write(orjson.dumps(operation) + b"\n")
+
+    def _operations(self) -> Iterator[tuple[str, Row]]:
+        for operation in read_rows(self._path) if self._path.is_file() else ():
+            id = str(operation.get("put") or operation.get("remove"))
+            if not id.startswith(self._prefix):
+                raise EngineError(f"{self._path} is not a feed of {self._prefix}*: use a new name")
+            yield id.removeprefix(self._prefix), operation

@@ -1,0 +1,40 @@
+import pytest
+from lancedb import connect
+
+from tests.engines.targets import REFERENCE, row, run
+
+
+def test_k1_and_b_are_fixed_and_a_load_says_so(lancedb):
+    assert "fixed in LanceDB" in lancedb.load(REFERENCE, "--b", 0.3)
+    assert lancedb.search("pricing") == pytest.approx(
+        {"heading": 1.270469, "table": 0.883501}, 1e-5
+    )
+    assert [index.num_unindexed_rows for index in lancedb.table().list_indices()] == [0, 0]
+
+
+@pytest.mark.parametrize(
+    ("flags", "terms"),
+    [
+        ([], "the running getauthtoken v1.2"),
+        (["--analyzer", "code", "--stem"], "the run getauthtoken get auth token v1 2"),
+    ],
+)
+def test_the_printed_code_runs(tmp_path, flags, terms):
+    text = "The running getAuthToken v1.2"
+    code = run("settings", "lancedb", *flags, rows=REFERENCE).stdout
+    table = connect(tmp_path).create_table("t", [{"text": text}])
+    exec(code, {"table": table})
+    assert "k1 and b are fixed" in code
+    assert [token.text for token in table.tokenize(text, column="text")] == terms.split()
+
+
+def test_an_existing_index_is_described_and_left_as_it_is(lancedb):
+    lancedb.load([row("a", "running")])
+    assert "stem is False, not True" in lancedb.load([row("a", "running far")], "--stem")
+    assert (list(lancedb.search("running")), list(lancedb.search("run"))) == (["a"], [])
+
+
+def test_someone_elses_table_is_refused(lancedb):
+    connect(lancedb.path).create_table("chunks", [{"text": "theirs"}])
+    assert "lacks our key" in lancedb.load(REFERENCE, status=1)
+    assert lancedb.rows() == [{"text": "theirs"}]

@@ -1,0 +1,130 @@
+"""On the real server that .ci/opensearch starts."""
+
+import json
+from importlib.metadata import distributions
+
+import pytest
+
+from benchmarks.engine_agreement import agreement
+from chunker import Chunker
+from chunker.config import load_table
+from chunker.engines import ChunkSet, Settings
+from chunker.search.analyzers import Analyzer
+from chunker.search.bm25 import BM25
+from tests.engines.targets import REFERENCE, OpenSearch, row, run
+
+
+def pages(count, words):
+    return [row(f"{n}.md", f"page{n} " + "word " * words) for n in range(count)]
+
+
+@pytest.mark.parametrize(
+    ("b", "heading", "table"), [(0.75, 0.577486, 0.411559), (0.3, 0.454458, 0.517759)]
+)
+def test_printed_settings_are_accepted_and_decide_the_scores(opensearch, b, heading, table):
+    flags = ["--k1", 1.2, "--b", b]
+    opensearch.ask(
+        "PUT", body=json.loads(run("settings", "opensearch", *flags, rows=REFERENCE).stdout)
+    )
+    assert "keeps its own" not in opensearch.load(REFERENCE, *flags)
+    assert opensearch.search("pricing") == pytest.approx({"heading": heading, "table": table}, 1e-5)
+
+
+@pytest.mark.parametrize("name", ["standard", "code"])
+@pytest.mark.parametrize("stem", [False, True])
+def test_the_server_makes_the_terms_that_the_tuning_did(opensearch, name, stem):
+    text = (
+        "Running api.getAuthToken(HTTPServer, auth_token_secret) v1.2.3 don't $1,299.00 東京 URLs"
+    )
+    opensearch.load(pages(1, 1), "--analyzer", name, "--stem" if stem else "--no-stem")
+    tokens = opensearch.ask("POST", "/_analyze", {"field": "text", "text": text})["tokens"]
+    assert [token["token"] for token in tokens] == Analyzer(name, stem)(text)
+
+
+def test_an_existing_index_is_described_and_left_as_it_is(opensearch):
+    opensearch.load(pages(2, 1), "--k1", 0.9, "--b", 0.35)
+    before = opensearch.ask("GET")
+    messages = opensearch.load(pages(3, 1), "--k1", 0.9, "--b", 0.5, "--analyzer", "code")
+    assert "b is 0.35, not 0.5" in messages
+    assert "analyzer is standard, not chunk_code" in messages
+    assert "k1 is" not in messages
+    assert opensearch.ask("GET") == before
+
+
+def test_an_index_with_guessed_mappings_keeps_its_other_documents(opensearch):
+    opensearch.ask("PUT", "/_doc/theirs?refresh", {"id": "theirs", "chunk_set": "My Docs 2"})
+    assert "chunk_set is text, not keyword" in opensearch.load(pages(2, 1), into="My Docs")
+    assert "2 written, 0 unchanged, 2 deleted" in opensearch.load(pages(2, 2), into="My Docs")
+    assert ("My Docs 2", "theirs") in opensearch.ids()
+
+
+def test_a_set_longer_than_one_page_of_results(opensearch):
+    opensearch.load(pages(2500, 1))
+    assert "0 written, 1,300 unchanged, 1,200 deleted" in opensearch.load(pages(1300, 1))
+    assert len(opensearch.rows()) == 1300
+
+
+def test_an_index_with_a_missing_shard_is_not_synced(serve):
+    """A stand-in, because the real server first waits a minute for the shard."""
+
+    def answer(request, body):
+        shards = {"total": 2, "successful": 1, "failed": 0}
+        page = {"timed_out": False, "_shards": shards, "hits": {"hits": []}}
+        return (404, {}) if request.command == "GET" else (200, page)
+
+    assert "only part of the index" in OpenSearch(serve(answer)).load(pages(2, 1), status=1)
+
+
+def test_real_429s_for_a_whole_request_and_a_real_413(opensearch, pauses):
+    """The server takes 2 MB at a time, and reads no request above 4 MB."""
+    huge = row("huge.md", "word " * 900_000)
+    messages = opensearch.load([*pages(100, 6000), huge], "--k1", 1, "--b", 0.5, status=1)
+    assert pauses
+    assert f"Failed: huge.md, chunk {huge['id']}: {opensearch.url} answered 413" in messages
+    assert len(opensearch.rows()) == 100
+
+
+def test_real_429s_for_each_item(opensearch, monkeypatch):
+    """A full disk sets this block."""
+
+    def block(value):
+        opensearch.ask("PUT", "/_settings", {"index.blocks.read_only_allow_delete": value})
+
+    opensearch.load(pages(2, 1))
+    block(True)
+    monkeypatch.setattr("chunker.engines.delivery.sleep", lambda _: None)
+    messages = opensearch.load(pages(2, 2), status=1)
+    assert "still busy" in messages
+    assert all(page["id"] in messages for page in pages(2, 2))
+    assert len(opensearch.rows()) == 2
+
+    monkeypatch.setattr("chunker.engines.delivery.sleep", lambda _: block(None))
+    assert "2 written, 0 unchanged, 2 deleted" in opensearch.load(pages(2, 2))
+
+
+def test_a_large_index_gets_shards_and_global_statistics(monkeypatch):
+    small = run("settings", "elasticsearch", rows=REFERENCE)
+    monkeypatch.setitem(load_table("engines")["opensearch"], "shard_bytes", 2000)
+    large = run("settings", "elasticsearch", rows=REFERENCE)
+    assert json.loads(small.stdout)["settings"]["number_of_shards"] == 1
+    assert json.loads(large.stdout)["settings"]["number_of_shards"] == 3
+    assert "dfs_query_then_fetch" not in small.stderr
+    assert "dfs_query_then_fetch" in large.stderr
+
+
+@pytest.fixture(scope="module")
+def readmes():
+    """The READMEs of the installed packages: real text with tables, code, badges and emoji."""
+    chunker = Chunker()
+    texts = {package.name: package.metadata.json.get("description") for package in distributions()}
+    chunks = (c for name in sorted(texts) for c in chunker.chunk(texts[name] or "", source=name))
+    return ChunkSet("readmes", chunks)
+
+
+@pytest.mark.parametrize(
+    ("b", "analyzer"), [(0.75, Analyzer()), (0.3, Analyzer()), (0.5, Analyzer("code", stem=True))]
+)
+def test_our_top_10_is_the_servers(opensearch, readmes, b, analyzer):
+    assert len(readmes) > 500
+    settings = Settings(BM25(b=b), analyzer, opensearch.index)
+    assert agreement(opensearch.url, readmes, settings, queries=200) >= 0.95

@@ -1,0 +1,67 @@
+import json
+
+import pytest
+
+from tests.engines.targets import REFERENCE, row, run
+
+EVEN = [row(f"{n}.md", "word " * 100) for n in range(3)]
+
+
+def chosen(*flags, rows):
+    result = run("settings", "opensearch", *flags, rows=rows)
+    body = json.loads(result.stdout)
+    bm25 = body["settings"]["similarity"]["chunk_bm25"]
+    analyzer = body["mappings"]["properties"]["text"]["analyzer"]
+    return bm25["k1"], bm25["b"], analyzer, result.stderr.splitlines()[0].partition("from ")[2]
+
+
+def test_flags_come_before_the_cv_advice():
+    assert chosen(rows=EVEN) == (1.2, 0.75, "standard", "the CV advice (CV 0.00, even).")
+    assert chosen(rows=REFERENCE)[:2] == (0.9, 0.35)
+    assert chosen("--k1", 0, "--b", 0, rows=EVEN) == (0, 0, "standard", "the flags.")
+    k1, b, _, origin = chosen("--b", 0.5, rows=REFERENCE)
+    assert (k1, b) == (0.9, 0.5)
+    assert origin.startswith("the --b flag and the CV advice")
+
+
+def test_a_tuning_gives_k1_b_and_the_analyzer(tmp_path):
+    saved = tmp_path / "tuned.json"
+    tuning = {"recommended": {"k1": 1.6, "b": 0.2}, "analyzer": "code", "stem": True}
+    saved.write_text(json.dumps({"format_version": 1, **tuning}))
+    expected = (1.6, 0.2, "chunk_code_stemmed", f"the tuning in {saved}.")
+    assert chosen("--tuning", saved, rows=EVEN) == expected
+    assert chosen("--tuning", saved, "--k1", 1, "--no-stem", rows=EVEN)[:3] == (
+        1,
+        0.2,
+        "chunk_code",
+    )
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("settings solr", "is not one of"),
+        ("settings vespa --b 1.5", "b must be from 0 to 1"),
+        ("settings qdrant --k1 nan", "k1 must be a finite number"),
+        ("settings opensearch --prune 0.5", "Qdrant only"),
+        ("settings opensearch --index a,b*", "an index is named"),
+        ("settings lancedb --index ../up", "an index is named"),
+        ("settings vespa --index my-docs", "named like a variable"),
+        ("load opensearch --set docs", "needs --url"),
+        ("load qdrant --set docs", "needs either --url or --path"),
+        ("load lancedb --set docs", "needs --path"),
+        ("load vespa --set docs", "needs -o"),
+        ("load vespa -o feed", "Missing option '--set'"),
+        ("load vespa -o feed --set=", "a set's name"),
+    ],
+)
+def test_wrong_usage(arguments, message, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    result = run(*arguments.split(), rows=EVEN)
+    assert (result.exit_code, result.stdout) == (2, "")
+    assert message in result.stderr
+
+
+def test_there_are_no_settings_for_no_chunks():
+    result = run("settings", "opensearch", rows=[])
+    assert (result.exit_code, result.stderr) == (1, "Error: there are no chunks to measure\n")
