@@ -31,16 +31,18 @@ def chunk_dataframe(
     `check_ids` runs one job over the id column at once, and raises `InputError` for a repeat.
     """
     chunker = chunker or Chunker()
-    documents = documents.select(*map(_quoted, columns.names))
+    # mapInArrow cannot take a name that has a dot, so the columns cross it by position.
+    names = columns.names
+    documents = documents.select(*map(_quoted, names)).toDF(*(f"c{n}" for n in range(len(names))))
     if check_ids and not documents.isStreaming:
-        ids = documents.select(_quoted(columns.id)).toDF("id").dropna()
+        ids = documents.select(f"c{names.index(columns.id)}").toDF("id").dropna()
         if repeated := ids.groupBy("id").count().where("count > 1").first():
             raise InputError(f"{repeated['count']} records have the id {repeated['id']!r}")
 
     def chunk_partition(batches: Iterable[Any]) -> Iterator[Any]:
         for batch in batches:
             for start in range(0, len(batch), SLICE_ROWS):
-                rows = batch.slice(start, SLICE_ROWS)
+                rows = batch.slice(start, SLICE_ROWS).rename_columns(names)
                 yield chunk_batch(
                     rows, chunker, columns, format=format, source_prefix=source_prefix
                 )

@@ -1,0 +1,55 @@
+"""Small corpora, and the command that chunks them."""
+
+import json
+import random
+import sys
+from pathlib import Path
+
+from click.testing import CliRunner
+
+from chunker.cli import main
+from chunker.files import read_chunk_rows
+
+ROOT = Path(__file__).parents[2]
+SPLIT = [sys.executable, "-c", "from chunker.cli import main; main()", "split"]
+BINARY = b"\x89PNG\r\n\x1a\n" + bytes(range(256)) * 4
+WORDS = ["index", "shard", "query", "token", "merge", "cache", "field", "score", "node", "flush"]
+
+
+def page(seed, sections=3):
+    """A Markdown page of about 1 KB a section."""
+    pick = random.Random(seed).choices
+
+    def paragraph():
+        return " ".join(" ".join(pick(WORDS, k=10)).capitalize() + "." for _ in range(8))
+
+    parts = (f"## Part {n}\n\n{paragraph()}\n\n{paragraph()}" for n in range(sections))
+    return f"# Page {seed}\n\n" + "\n\n".join(parts) + "\n"
+
+
+def tree(*names, folder="docs", sections=3):
+    for name in names:
+        path = Path(folder, name)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(page(name, sections), encoding="utf-8")
+
+
+def jsonl(*records):
+    return "".join(json.dumps(record) + "\n" for record in records)
+
+
+def split(arguments, stdin=None, status=0):
+    result = CliRunner().invoke(main, f"split {arguments}", input=stdin, catch_exceptions=False)
+    assert result.exit_code == status, result.stderr
+    return result
+
+
+def rows(where):
+    """The chunks in a file, or in what a command printed."""
+    if hasattr(where, "stdout_bytes"):
+        return [json.loads(line) for line in where.stdout_bytes.splitlines()]
+    return list(read_chunk_rows(Path(where)))
+
+
+def sources(where):
+    return [row["source"] for row in rows(where) if row["index"] == 0]

@@ -1,0 +1,128 @@
+"""The command as a real process: pipes, terminals, signals and full disks."""
+
+import os
+import pty
+import resource
+import signal
+import subprocess
+import sys
+import time
+from contextlib import suppress
+from pathlib import Path
+from subprocess import PIPE
+
+import pytest
+
+from tests.batch.support import SPLIT, jsonl, page, sources, split, tree
+
+linux_only = pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+RECORDS = jsonl(*({"id": n, "text": page(n, 30)} for n in range(60))).encode()
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + 30
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
+
+
+def is_alive(pid):
+    try:
+        return Path(f"/proc/{pid}/stat").read_text().rpartition(") ")[2][0] != "Z"
+    except OSError:
+        return False
+
+
+@pytest.fixture
+def stalled_run():
+    """A run with two workers that is half done, and waits for more input."""
+    Path("out.jsonl").write_text("old")
+    with subprocess.Popen(
+        [*SPLIT, "-", "--records", "-o", "out.jsonl", "--jobs", "2"],
+        stdin=PIPE,
+        stderr=PIPE,
+        start_new_session=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as process:
+        process.stdin.write(RECORDS)
+        process.stdin.flush()
+        children = Path(f"/proc/{process.pid}/task/{process.pid}/children")
+        wait_for(lambda: len(children.read_text().split()) == 2)
+        yield process, [int(pid) for pid in children.read_text().split()]
+        process.kill()
+
+
+@linux_only
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+def test_after_a_kill_the_old_output_is_whole_and_no_worker_lives(stalled_run, number):
+    process, workers = stalled_run
+    (os.killpg if number == signal.SIGINT else os.kill)(process.pid, number)
+    assert process.wait(30) != 0
+    wait_for(lambda: not any(map(is_alive, workers)))
+    assert b"Traceback" not in process.stderr.read()
+    assert Path("out.jsonl").read_text() == "old"
+    if number == signal.SIGKILL:
+        split("- -o out.jsonl", "The next run clears what was left.")
+    assert list(Path().iterdir()) == [Path("out.jsonl")]
+
+
+@linux_only
+def test_a_killed_worker_does_not_end_the_run(stalled_run):
+    process, workers = stalled_run
+    for worker in workers:
+        os.kill(worker, signal.SIGKILL)
+    log = process.communicate(timeout=60)[1].decode()
+    failed = [line.partition(":")[0] for line in log.splitlines() if "process died" in line]
+    assert len(failed) <= 2 and process.returncode == bool(failed)  # an idle worker costs nothing
+    assert sources("out.jsonl") == [str(n) for n in range(60) if str(n) not in failed]
+
+
+@pytest.mark.parametrize("out", ["out.jsonl", "out.jsonl.gz", "out.parquet"])
+def test_a_full_disk_leaves_the_old_output(out):
+    Path(out).write_text("old")
+    done = subprocess.run(
+        [*SPLIT, "-", "--records", "-o", out],
+        input=RECORDS,
+        stderr=PIPE,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (50_000, 50_000)),
+    )
+    assert done.returncode == 1 and len(done.stderr.splitlines()) == 1
+    assert [(path.name, path.read_text()) for path in Path().iterdir()] == [(out, "old")]
+
+
+@pytest.mark.parametrize("out", ["out.jsonl", "out.jsonl.gz", "out.parquet"])
+def test_any_job_count_gives_the_same_bytes(out):
+    Path("in.jsonl").write_bytes(RECORDS)
+    results = set()
+    for jobs in ("1", "3"):
+        command = [*SPLIT, "in.jsonl", "-o", out, "--report", "r.json", "--jobs", jobs]
+        log = subprocess.run(command, stderr=PIPE, check=True).stderr
+        results.add((Path(out).read_bytes(), Path("r.json").read_bytes(), log))
+    assert len(results) == 1
+
+
+def test_it_answers_before_its_input_ends_and_dies_quietly_when_the_reader_leaves():
+    first, second = RECORDS.splitlines(keepends=True)[:2]
+    command = [*SPLIT, "-", "--records"]
+    with subprocess.Popen(command, bufsize=0, stdin=PIPE, stdout=PIPE, stderr=PIPE) as process:
+        process.stdin.write(first)
+        assert b'"source":"0"' in process.stdout.readline()
+        process.stdout.close()
+        with suppress(BrokenPipeError):
+            process.stdin.write(second)
+        assert process.wait(30) == -signal.SIGPIPE
+        assert process.stderr.read() == b""
+
+
+def test_a_bar_shows_on_a_terminal_and_not_in_a_log():
+    tree("a.md", "b.md")
+    screen, terminal = pty.openpty()
+    with subprocess.Popen([*SPLIT, "docs", "-o", "out.jsonl"], stderr=terminal):
+        os.close(terminal)
+        shown = b""
+        with suppress(OSError):
+            while more := os.read(screen, 4096):
+                shown += more
+    os.close(screen)
+    assert b"Chunking" in shown and b"2/2" in shown
+    assert "Chunking" not in split("docs -o out.jsonl").stderr
