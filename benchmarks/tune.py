@@ -1,10 +1,10 @@
 """Time `tune` against the usual recipe: 75 Optuna trials, each indexing anew with rank_bm25.
 
     pip install optuna rank_bm25
-    python benchmarks/tune.py CHUNKS QUERIES
+    python benchmarks/tune.py CHUNKS [QUERIES]
 
-Both get the same chunks and queries. The recipe is handed its gold chunks, while our time
-includes reading the files, finding the evidence and the bootstrap. Times are CPU seconds.
+Both get the same chunks and queries (without QUERIES, probes). The recipe is handed its gold
+chunks; our time includes reading the chunks and finding the evidence. Times are CPU seconds.
 """
 
 import sys
@@ -15,8 +15,10 @@ import optuna
 from rank_bm25 import BM25Okapi
 
 from chunker.search import read_queries, tune
+from chunker.search.analyzers import _lexicon
 from chunker.search.corpus import Corpus
 from chunker.search.labels import Gold, Labels
+from chunker.search.probes import draw_probes
 
 TRIALS = 75
 DISCOUNTS = 1 / np.log2(np.arange(2, 12))
@@ -41,13 +43,16 @@ def recipe(texts: list[str], golds: list[Gold]) -> None:
     study.optimize(mean_ndcg, n_trials=TRIALS)
 
 
-def main(chunks: str, queries: str) -> None:
+def main(chunks: str, queries_file: str | None = None) -> None:
+    corpus = Corpus(chunks)
+    queries = read_queries(queries_file) if queries_file else draw_probes(corpus)
+    golds = Labels(corpus, queries).golds
+
+    _lexicon.cache_clear()  # or `tune` would find every word analyzed already
     start = process_time()
     tune(chunks, queries)
     ours = process_time() - start
 
-    corpus = Corpus(chunks)
-    golds = Labels(corpus, read_queries(queries)).golds
     start = process_time()
     recipe(corpus.texts, golds)
     theirs = process_time() - start

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import click
 
@@ -18,6 +18,8 @@ from chunker.search.text import format_evaluation
 FILE = click.Path(dir_okay=False, allow_dash=True, path_type=Path)
 QUERIES = click.Path(allow_dash=True, path_type=Path)
 PAGE_SUFFIXES = (".html", ".htm")
+
+R = TypeVar("R", bound=Result)
 
 
 def search_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -48,10 +50,43 @@ def search_options(command: Callable[..., None]) -> Callable[..., None]:
     return command
 
 
-def check_output(output: Path | None, *inputs: Path | None) -> None:
+def run(
+    search: Callable[..., R],
+    as_text: Callable[[R], str],
+    page: str,
+    *,
+    chunks: Path,
+    queries: Path | None,
+    qrels: Path | None,
+    analyzer: str,
+    stem: bool,
+    model: str | None,
+    vectors: Path | None,
+    query_vectors: Path | None,
+    as_json: bool,
+    output: Path | None,
+    **options: Any,
+) -> None:
+    """Call `search` and show its result. `page` names its function in chunker.report.pages."""
+    if qrels and not queries:
+        raise click.UsageError("--qrels needs --queries")
+    if output:
+        _check_output(output, chunks, queries, qrels, options.get("before"))
+    result = search(
+        chunks,
+        read_queries(queries, qrels) if queries else None,
+        analyzer=Analyzer(analyzer, stem),
+        dense=_dense_arm(model, vectors, query_vectors),
+        **options,
+    )
+    if output:
+        _write(result, page, output)
+    shown = result.to_json() if as_json else as_text(result)
+    click.echo(shown.encode(), err=bool(output) and not as_json)
+
+
+def _check_output(output: Path, *inputs: Path | None) -> None:
     """Before the work, so that none is lost to a slip in the name."""
-    if output is None:
-        return
     if output.suffix.lower() not in (".json", *PAGE_SUFFIXES):
         raise click.UsageError("--output must end in .json or .html")
     if not output.parent.is_dir():
@@ -60,7 +95,7 @@ def check_output(output: Path | None, *inputs: Path | None) -> None:
         raise click.UsageError("--output would overwrite an input")
 
 
-def dense_arm(model: str | None, vectors: Path | None, query_vectors: Path | None) -> Dense | None:
+def _dense_arm(model: str | None, vectors: Path | None, query_vectors: Path | None) -> Dense | None:
     if bool(vectors) != bool(query_vectors) or (model and vectors):
         raise click.UsageError("give either --model, or both --vectors and --query-vectors")
     if vectors and query_vectors:
@@ -68,18 +103,15 @@ def dense_arm(model: str | None, vectors: Path | None, query_vectors: Path | Non
     return OnnxModel(model) if model else None
 
 
-def show(result: Result, text: str, page: str, as_json: bool, output: Path | None) -> None:
-    """`page` names the function in chunker.report.pages that draws this kind of result."""
-    if output:
-        if output.suffix.lower() in PAGE_SUFFIXES:
-            from chunker.report import pages
+def _write(result: Result, page: str, output: Path) -> None:
+    if output.suffix.lower() in PAGE_SUFFIXES:
+        from chunker.report import pages
 
-            content = getattr(pages, page)(result.to_dict())
-        else:
-            content = result.to_json() + "\n"
-        with atomic_output(output) as file:
-            file.write(content.encode())
-    click.echo((result.to_json() if as_json else text).encode(), err=bool(output) and not as_json)
+        content = getattr(pages, page)(result.to_dict())
+    else:
+        content = result.to_json() + "\n"
+    with atomic_output(output) as file:
+        file.write(content.encode())
 
 
 @click.command(context_settings={"show_default": True})
@@ -92,37 +124,9 @@ def show(result: Result, text: str, page: str, as_json: bool, output: Path | Non
 @click.option("--tokenizer", default="cl100k_base", help="What counts the budget.")
 @click.option("--prune", type=float, help="Show the cost of dropping Qdrant's weights below this.")
 @search_options
-def command(
-    chunks: Path,
-    queries: Path | None,
-    qrels: Path | None,
-    before: Path | None,
-    k1: float,
-    b: float,
-    engine: str,
-    analyzer: str,
-    stem: bool,
-    model: str | None,
-    vectors: Path | None,
-    query_vectors: Path | None,
-    as_json: bool,
-    output: Path | None,
-    **options: Any,
-) -> None:
+def command(k1: float, b: float, engine: str, **options: Any) -> None:
     """Measure how well BM25 finds answers, and whether long chunks lose.
 
     CHUNKS may come from any tool: each row needs `source` and `text`.
     """
-    if qrels and not queries:
-        raise click.UsageError("--qrels needs --queries")
-    check_output(output, chunks, queries, qrels, before)
-    result = evaluate(
-        chunks,
-        bm25=BM25(k1, b, engine),
-        analyzer=Analyzer(analyzer, stem),
-        dense=dense_arm(model, vectors, query_vectors),
-        queries=read_queries(queries, qrels) if queries else None,
-        before=before,
-        **options,
-    )
-    show(result, format_evaluation(result), "evaluation_page", as_json, output)
+    run(evaluate, format_evaluation, "evaluation_page", bm25=BM25(k1, b, engine), **options)

@@ -1,12 +1,11 @@
 """`chunker tune`: the best k1 and b for some chunks, checked on held-out queries."""
 
-from pathlib import Path
 from typing import Any
 
 import click
 
-from chunker.cli.eval import FILE, QUERIES, check_output, dense_arm, search_options, show
-from chunker.search import Analyzer, read_queries, tune
+from chunker.cli.eval import FILE, QUERIES, run, search_options
+from chunker.search import tune
 from chunker.search.text import format_tuning
 from chunker.search.tuning import METRICS
 
@@ -22,29 +21,9 @@ from chunker.search.tuning import METRICS
 )
 @click.option("--route", is_flag=True, help="Also tune identifier-like queries apart.")
 @search_options
-def command(
-    chunks: Path,
-    queries: Path,
-    qrels: Path | None,
-    analyzer: str,
-    stem: bool,
-    model: str | None,
-    vectors: Path | None,
-    query_vectors: Path | None,
-    as_json: bool,
-    output: Path | None,
-    **options: Any,
-) -> None:
+def command(**options: Any) -> None:
     """Find BM25's best k1 and b, and check them on held-out documents.
 
     CHUNKS may come from any tool: each row needs `source` and `text`.
     """
-    check_output(output, chunks, queries, qrels)
-    result = tune(
-        chunks,
-        analyzer=Analyzer(analyzer, stem),
-        dense=dense_arm(model, vectors, query_vectors),
-        queries=read_queries(queries, qrels),
-        **options,
-    )
-    show(result, format_tuning(result), "tuning_page", as_json, output)
+    run(tune, format_tuning, "tuning_page", **options)

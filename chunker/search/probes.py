@@ -16,7 +16,6 @@ from chunker.search.queries import Query
 _RULES = load_table("search")["probes"]
 _DELIMITER_ROW = re.compile(r"[\s|:]*-[\s|:-]*")
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])")
-_HEADING_LINE = re.compile(r"\A(?!\||```|~~~)(?:[^\n]* > [^\n]*|[^\n]*[^\n.。])\n\n(?=\s*\S)")
 
 Probe = tuple[str, str]  # the query and its evidence
 
@@ -52,7 +51,11 @@ def draw_probes(corpus: Corpus, seed: int = 0, count: int = _RULES["count"]) -> 
 
 def _body(text: str, start: int | None) -> str:
     """Without `body_start`, an opening line that looks like a path of headings is taken for one."""
-    return _HEADING_LINE.sub("", text) if start is None else text[start:]
+    if start is not None:
+        return text[start:]
+    first, _, rest = text.partition("\n\n")
+    is_heading = "\n" not in first and (" > " in first or not first.endswith((".", "。")))
+    return rest if is_heading and rest.strip() else text
 
 
 def _probes(body: str, frequency: Counter[str], random: Random) -> Iterator[Probe]:

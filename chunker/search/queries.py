@@ -1,5 +1,6 @@
 """Labelled queries, and the files that hold them: evidence JSONL, BEIR and TREC."""
 
+import csv
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -12,6 +13,7 @@ from chunker.files import Row, read_rows
 
 _TOPIC = re.compile(r"<num>\s*(?:Number:)?\s*([^\s<]+).*?<title>\s*(?:Topic:)?([^<]*)", re.I | re.S)
 _GRADE = re.compile(r"-?\d{1,9}(\.0*)?")
+_GRADE_HEADER = re.compile("score|grade|rel|label|judg", re.I)
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,26 +92,25 @@ def _read_topics(path: Path) -> Iterator[Query]:
                 raise InputError(f"{path}: topic {number} needs a <num> and a <title>")
             yield Query(found[1], " ".join(found[2].split()))
         return
-    for number, line in _lines(text):
-        name, tab, query = line.partition("\t")
-        if not tab:
-            raise InputError(f"{path}: line {number} is not a query's id, a tab and its text")
-        yield Query(name.strip(), query.strip())
+    for number, (name, *words) in _records(text, path):
+        if not words:
+            raise InputError(f"{path}: line {number} is not a query's id and then its text")
+        yield Query(name, " ".join(words))
 
 
 def _read_qrels(path: Path) -> dict[str, dict[str, int]]:
     grades: dict[str, dict[str, int]] = defaultdict(dict)
-    for number, line in _lines(_read_text(path)):
-        # Only tabs can part the fields where a document's name has spaces.
-        fields = line.split("\t") if line.count("\t") >= 2 else line.split()
-        fields = [each.strip().strip('"') for each in fields]
-        is_header = not grades and len(fields) in (3, 4) and fields[-1].isalpha()
-        if len(fields) in (3, 4) and _GRADE.fullmatch(fields[-1]):
+    widths = {3, 4}
+    for place, (number, fields) in enumerate(_records(_read_text(path), path)):
+        if len(fields) < 3:
+            fields = " ".join(fields).split()  # a file may mix tabs and spaces
+        if len(fields) in widths and _GRADE.fullmatch(fields[-1]):
+            widths = {len(fields)}  # or a TREC line without its grade could pass for BEIR
             grades[fields[0]][fields[-2]] = int(float(fields[-1]))
-        elif not is_header:
+        elif place or not _GRADE_HEADER.search(fields[-1]):
             raise InputError(
-                f"{path}: line {number} is neither BEIR's 'query document grade' nor TREC's "
-                "'query 0 document grade', parted by tabs or spaces, with a whole grade"
+                f"{path}: line {number} does not fit: every line must be 'query document grade' "
+                "(BEIR) or 'query 0 document grade' (TREC), with a whole number for the grade"
             )
     if not grades:
         raise InputError(f"{path}: there are no judgments")
@@ -122,6 +123,15 @@ def _read_text(path: Path) -> str:
     return UnicodeDammit(path.read_bytes(), user_encodings=["utf-8"]).unicode_markup or ""
 
 
-def _lines(text: str) -> Iterator[tuple[int, str]]:
-    lines = enumerate(map(str.strip, re.split(r"\r\n?|\n", text)), 1)
-    return ((number, line) for number, line in lines if line)
+def _records(text: str, path: Path) -> Iterator[tuple[int, list[str]]]:
+    """Line numbers and fields. The first line shows what parts them."""
+    delimiter = ""
+    for number, line in enumerate(map(str.strip, re.split(r"\r\n?|\n", text)), 1):
+        if line:
+            delimiter = delimiter or ("\t" if "\t" in line else re.findall("[,; ]", f"{line} ")[0])
+            try:  # line by line, so that a stray quote cannot swallow the lines below
+                fields = next(csv.reader([line], delimiter=delimiter))
+            except csv.Error as error:
+                raise InputError(f"{path}: line {number}: {error}") from None
+            if fields := list(filter(None, map(str.strip, fields))):
+                yield number, fields

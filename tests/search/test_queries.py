@@ -47,6 +47,8 @@ def test_a_beir_folder(tmp_path, write_jsonl):
     "topics",
     [
         "1\tcafé prices\n\n2\tunjudged",
+        '"1","café prices"\n,\n2,unjudged',
+        "1 café prices\n2 unjudged",
         "<top>\n<num> Number: 1\n<title> café\nprices\n<desc> More.\n</top>\n"
         "<top><num>2</num><title>unjudged</title></top>",
     ],
@@ -60,7 +62,7 @@ def test_trec_files_however_they_are_saved(tmp_path, topics, encoding, newline):
 
 @pytest.mark.parametrize(
     ("qrels", "message"),
-    [("", "no judgments"), ("1,a,1", "line 1"), ("1 0 a 1\n1 0 b high", "line 2")],
+    [("", "no judgments"), ("1 a NaN\n1 b 1", "line 1"), ("1 0 7 1\n1 0 8", "line 2")],
 )
 def test_bad_qrels_are_refused(tmp_path, qrels, message):
     (tmp_path / "topics").write_text("1\tprice")
