@@ -1,6 +1,7 @@
 """The geometry of the charts, in percent, so that a page can lay them out at any width."""
 
 from bisect import bisect_right
+from collections.abc import Callable
 from itertools import count, pairwise
 from math import ceil, floor, log10
 from typing import NamedTuple
@@ -17,27 +18,39 @@ class Tick(NamedTuple):
 
 
 class Axis(NamedTuple):
-    """A linear axis that starts and ends on a round number."""
+    """A linear axis, with a tick at each step."""
 
     low: float
     high: float
-    step: float
+    step: float = 1
 
     @classmethod
-    def covering(cls, low: float, high: float, least_step: float = 1) -> "Axis":
-        rough = max((high - low) / 4, least_step)
+    def covering(cls, high: float) -> "Axis":
+        """From 0 to a round number, in about five whole steps."""
+        rough = max(high / 5, 1)
         power = 10.0 ** floor(log10(rough))
         step = next(power * factor for factor in (1, 2, 5, 10) if power * factor >= rough)
-        first = floor(low / step)
-        return cls(first * step, max(ceil(high / step), first + 1) * step, step)
+        return cls(0, max(ceil(high / step), 1) * step, step)
 
     def at(self, value: float) -> float:
         return round(100 * (value - self.low) / (self.high - self.low), 2)
 
-    def ticks(self, style: str = ",.0f") -> list[Tick]:
+    def ticks(self) -> list[Tick]:
         steps = round((self.high - self.low) / self.step)
-        values = (round(self.low + index * self.step, 9) + 0.0 for index in range(steps + 1))
-        return [Tick(self.at(value), format(value, style)) for value in values]
+        values = (self.low + index * self.step for index in range(steps + 1))
+        return [Tick(self.at(value), f"{value:,.0f}") for value in values]
+
+
+class Cells(NamedTuple):
+    """An axis with one cell for each of some values."""
+
+    values: list[float]
+
+    def at(self, value: float) -> float:
+        return round(100 * (self.values.index(value) + 0.5) / len(self.values), 2)
+
+    def ticks(self, step: float) -> list[Tick]:
+        return [Tick(self.at(value), f"{value:g}") for value in self.values if value % step == 0]
 
 
 class Bar(NamedTuple):
@@ -51,13 +64,13 @@ class Histograms(NamedTuple):
     x: list[Tick]
     y: Axis
     bars: dict[str, list[Bar]]
-    mean_at: dict[str, float]
+    at: Callable[[float], float]  # where a length lies on the x axis
 
 
 def linear_histograms(sides: dict[str, Lengths]) -> Histograms:
     """Equal bins, the last of which takes the long tail."""
     edges = shared_edges(list(sides.values()), LINEAR_BINS)
-    step = Axis.covering(0, edges[-1] * 0.7, edges[1]).step
+    step = Axis.covering(edges[-1] * 0.8).step
     return _histograms(sides, edges, [edge for edge in edges if edge % step == 0])
 
 
@@ -69,9 +82,9 @@ def log_histograms(sides: dict[str, Lengths]) -> Histograms:
     for exponent in count():
         if (edge := round(10 ** (exponent / BINS_PER_DECADE))) > edges[-1]:
             edges.append(edge)
-        if edge > 1.5 * longest:
+        if edge > 1.2 * longest:
             break
-    edges = edges[bisect_right(edges, shortest / 1.5) - 1 :]
+    edges = edges[bisect_right(edges, shortest / 1.2) - 1 :]
     leads = ("1", "2", "5") if len(edges) < 25 else ("1",)
     ticks = [int(lead) * 10**power for power in range(len(str(edges[-1]))) for lead in leads]
     return _histograms(sides, edges, [tick for tick in ticks if edges[0] <= tick <= edges[-1]])
@@ -94,7 +107,7 @@ def _histograms(sides: dict[str, Lengths], edges: list[int], ticks: list[int]) -
     peak = max(max(side.histogram(edges)) for side in sides.values())
     return Histograms(
         [Tick(at(tick), f"{tick:,}") for tick in ticks],
-        Axis.covering(0, peak),
+        Axis.covering(peak),
         bars,
-        {name: at(side.mean) for name, side in sides.items()},
+        at,
     )

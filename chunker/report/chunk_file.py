@@ -17,6 +17,7 @@ from chunker.result import KINDS
 from chunker.tokens import load_tokenizer
 
 BATCH_ROWS = 512
+ROWS_PER_PAGE = 50  # of the browser, where rows name no document
 _HEADING = re.compile(r"#{1,6}(\s|$)")
 
 
@@ -41,13 +42,15 @@ def report_on_file(
     shared = cache(lambda size: size)  # one tuple for each distinct size
     for number, (row, size) in enumerate(_measure(chain(first, rows), tokenizer)):
         report.after.counts[size] += 1
+        if row.get("chunk_kind") not in KINDS:
+            report.totals["kinds_guessed"] += 1
         if isinstance(row.get("sections"), list):
             report.totals["multi_section_chunks"] += len(row["sections"]) > 1
         if source := _source(row):
             documents[source].append(shared(size))
         if samples:
-            start = number - number % 50
-            name = source or f"rows {start + 1:,} to {start + 50:,}"
+            start = number - number % ROWS_PER_PAGE
+            name = source or f"from row {start + 1:>11,}"  # padded, so that the names sort
             if report.gallery.wants(name):
                 report.gallery.add(name, [_view(row, size)], text=text)
     for source, sizes in documents.items():

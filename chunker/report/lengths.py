@@ -32,14 +32,18 @@ class Lengths:
         return self.counts.total()
 
     @property
+    def tokens(self) -> int:
+        return self._power_sum(1)
+
+    @property
     def mean(self) -> float:
-        return self._power_sum(1) / (self.count or 1)
+        return self.tokens / (self.count or 1)
 
     @property
     def variance(self) -> float:
         """Of the population. Integers until the one division, so every platform agrees."""
         count = self.count or 1
-        return (count * self._power_sum(2) - self._power_sum(1) ** 2) / count**2
+        return (count * self._power_sum(2) - self.tokens**2) / count**2
 
     @property
     def cv(self) -> float:
@@ -62,6 +66,10 @@ class Lengths:
         for size, count in self.counts.items():
             kinds[size[0]].counts[size] = count
         return {kind: lengths for kind, lengths in kinds.items() if lengths.counts}
+
+    def above(self, limit: float) -> "Lengths":
+        """The chunks that are longer than this."""
+        return Lengths(Counter({size: n for size, n in self.counts.items() if size[1] > limit}))
 
     def histogram(self, edges: list[int]) -> list[int]:
         """The chunks from each edge up to the next. The last bin has no upper end."""

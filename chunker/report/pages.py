@@ -3,6 +3,7 @@
 import re
 from base64 import b64encode
 from collections import defaultdict
+from collections.abc import Iterable
 from functools import cache
 from hashlib import sha256
 from itertools import zip_longest
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 
 NOTICE_BYTES = 1_200_000  # with the sample of chunks, this keeps a page under 5 MB
 STRIP_CHUNKS = 60
+LEAST_HEAT = 0.03  # a smaller change never gets full colour, so that noise looks faint
 
 
 def report_page(report: "Report") -> str:
@@ -36,6 +38,8 @@ def report_page(report: "Report") -> str:
         report=summary,
         sides={name: summary[name] for name in sides},
         histograms={name: draw(sides) for name, draw in scales.items() if sides},
+        # Giant tables are too few to make tall bars, so the page points them out.
+        giants=report.before.above(summary["after"]["max"]),
         strips={
             each["source"]: sizes[each["source"]][:STRIP_CHUNKS]
             for each in summary["uneven_documents"]
@@ -44,6 +48,38 @@ def report_page(report: "Report") -> str:
         engines=_engines(),
         documents=_documents(report),
         has_text=report.text,
+    )
+
+
+def evaluation_page(result: Json) -> str:
+    """The page of `chunker eval`, from its JSON."""
+    runs = {side: result[side] for side in ("before", "after") if result[side]}
+    biases = [run["length_bias"] for run in runs.values()]
+    by_rank = [each for bias in biases for each in bias["by_rank"]]
+    lengths = [each["p75"] for each in by_rank] + [bias["gold_median_length"] for bias in biases]
+    return _render(
+        "evaluation.html",
+        result=result,
+        runs=runs,
+        headline=next(name for name in result["after"]["metrics"] if "ndcg" in name.lower()),
+        ranks=charts.Axis.covering(max((each["rank"] for each in by_rank), default=1)),
+        lengths=charts.Axis.covering(1.1 * max(lengths)),
+    )
+
+
+def tuning_page(result: Json) -> str:
+    """The page of `chunker tune`, from its JSON."""
+    grid, defaults = result["grid"], result["defaults"]
+    row, column = grid["k1"].index(defaults["k1"]), grid["b"].index(defaults["b"])
+    at_defaults = {name: grid[name][row][column] for name in ("tuning", "held_out")}
+    gains = [max(map(max, grid[name])) - value for name, value in at_defaults.items()]
+    return _render(
+        "tuning.html",
+        result=result,
+        at_defaults=at_defaults,
+        reach=max(*gains, LEAST_HEAT),
+        k1_axis=charts.Cells(grid["k1"]),
+        b_axis=charts.Cells(grid["b"]),
     )
 
 
@@ -84,7 +120,7 @@ def _engines() -> dict[tuple[bool, bool], list[str]]:
     return alike
 
 
-def _render(template: str, scripts: list[str], **values: Any) -> str:
+def _render(template: str, scripts: Iterable[str] = (), **values: Any) -> str:
     environment = _environment()
     script = "".join(environment.get_template(name).render() for name in scripts)
     return environment.get_template(template).render(
@@ -111,7 +147,13 @@ def _environment() -> Environment:
     )
     environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
     environment.filters.update(
-        {"as": format, "code": _code_spans, "counted": text.counted, "printable": printable}
+        {
+            "as": format,
+            "clip": clip,
+            "code": _code_spans,
+            "counted": text.counted,
+            "printable": printable,
+        }
     )
-    environment.globals.update(text=text, Axis=charts.Axis)
+    environment.globals.update(text=text, Axis=charts.Axis, zip=zip)
     return environment

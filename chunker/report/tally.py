@@ -16,7 +16,7 @@ from chunker.result import Explanation
 
 FORMAT_VERSION = 1
 HISTOGRAM_BINS = 12
-NOTICES_PER_RULE = 2_000
+NOTICES_PER_RULE = 10_000
 UNEVEN_LISTED = 10
 UNEVEN_CANDIDATES = 2_000  # the final mean is not known yet, so many more are kept than listed
 SPLITTER_BASELINE = (
@@ -114,6 +114,7 @@ class Report:
             "greedy": greedy.to_dict(edges) if greedy.counts else None,
             "tables_split": totals.get("tables_split"),
             "headings_merged": totals.get("headings_merged"),
+            "kinds_guessed": totals.get("kinds_guessed"),
             "multi_section_share": None if shared is None else shared / (after.count or 1),
             "short_documents": self._short_documents() if "documents" in totals else None,
             "uneven_documents": self._uneven_documents(),
@@ -173,6 +174,7 @@ class Report:
 
     def _uneven_documents(self) -> list[dict[str, Any]]:
         mean = self.after.mean
+        worst = most_uneven(self.profiles, self.after, UNEVEN_LISTED)
         return [
             {
                 "source": clip(profile.source),
@@ -180,7 +182,7 @@ class Report:
                 "variance_share": self._variance_share(profile.squares(mean)),
                 "reason": profile.reason(mean),
             }
-            for profile in most_uneven(self.profiles, self.after, UNEVEN_LISTED)
+            for profile in sorted(worst, key=lambda profile: -profile.squares(mean))
         ]
 
 

@@ -35,9 +35,9 @@ def format_report(report: Json) -> str:
     return "\n\n".join(filter(None, map("\n".join, paragraphs)))
 
 
-def counted(number: int, noun: str) -> str:
+def counted(number: int, noun: str, plural: str = "") -> str:
     """As in "1 chunk" and "1,200 chunks"."""
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
 def headline(report: Json) -> str:
@@ -51,6 +51,7 @@ def facts(report: Json) -> Iterator[tuple[str, str]]:
     for label, key, style in (
         ("Tables split", "tables_split", ","),
         ("Headings merged", "headings_merged", ","),
+        ("Chunks whose kind was guessed from their text", "kinds_guessed", ","),
         ("Chunks that hold several sections", "multi_section_share", ".0%"),
     ):
         if report[key] is not None:

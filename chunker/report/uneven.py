@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from heapq import nsmallest
-from statistics import fmean
 from typing import NamedTuple
 
 from chunker.report.lengths import Lengths, Size
@@ -31,7 +30,7 @@ class Profile(NamedTuple):
         side = "short" if short else "long"
         if len(worst) == 1:
             return f"One {side} {kind} chunk among {count:,}, of {worst[0]:,} tokens."
-        typical = f"of about {fmean(worst):,.0f} tokens"
+        typical = f"of about {sum(worst) / len(worst):,.0f} tokens"
         return f"{len(worst):,} {side} {kind} chunks among {count:,}, {typical}."
 
     def squares(self, mean: float) -> float:

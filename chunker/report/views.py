@@ -8,7 +8,7 @@ import orjson
 
 from chunker.result import Explanation
 
-SAMPLE_BYTES = 3_000_000
+SAMPLE_BYTES = 3_400_000
 DOCUMENT_BYTES = SAMPLE_BYTES // 8
 CHUNK_CHARACTERS = 20_000
 NAME_CHARACTERS = 200

@@ -48,8 +48,8 @@ function element(tag, className, text = "", style = {}) {
   }
 
   function ticks(high) {
-    const power = 10 ** Math.floor(Math.log10(high / 4));
-    const step = power * [1, 2, 5, 10].find((factor) => power * factor >= high / 4);
+    const power = 10 ** Math.floor(Math.log10(high / 5));
+    const step = power * [1, 2, 5, 10].find((factor) => power * factor >= high / 5);
     return Array.from({ length: Math.floor(high / step + 1e-9) + 1 }, (_, index) => index * step);
   }
 
@@ -109,9 +109,11 @@ function element(tag, className, text = "", style = {}) {
     const sentences = [
       length === null
         ? "The heading overtakes the table at no length."
-        : `The heading overtakes it from a length of ${number(length)}.`,
+        : `The heading overtakes the table from a length of ${number(length)}.`,
     ];
-    if (b !== null) sentences.push(`At this length the table holds up to b = ${(b - 1) / 100}.`);
+    if (b !== null) {
+      sentences.push(`At this length the table holds up to b\u00a0=\u00a0${(b - 1) / 100}.`);
+    }
     return [element("b", "", leader), ` ${sentences.join(" ")}`];
   }
 
@@ -128,6 +130,13 @@ function element(tag, className, text = "", style = {}) {
     for (const kind of ["table", "heading"]) {
       find(`${kind}-score`).textContent = contest(settings)[kind].toFixed(4);
     }
+    find("formula").textContent = [
+      `score = tf${+scaled ? " × (k1 + 1)" : ""}`,
+      "      / (tf + k1 × norm)",
+      "norm  = 1 − b",
+      "      + b × length / average",
+      +quantized ? "\nLength is rounded down to fit in one byte." : "",
+    ].join("\n");
     find("outcome").replaceChildren(...outcome(settings));
     for (const name of ["length", "b", "tf"]) draw(name, settings);
   }

@@ -1,0 +1,43 @@
+"""`chunker show`, through the command line."""
+
+from chunker import chunk
+from chunker.config import load_table
+from chunker.report.views import CUTS
+from tests.report.made import run
+
+TABLE = "# Prices\n\n| Plan | USD |\n|---|---|\n" + "".join(f"| P{n} | {n} |\n" for n in range(30))
+
+
+def show(text, *flags):
+    return run("show", "-", *flags, input=text)
+
+
+def test_sets_added_text_apart_from_the_source():
+    shown = show(TABLE, "--max-tokens", "64").stdout.split("\n\n")[1:]
+    chunks = chunk(TABLE, max_tokens=64)
+    assert len(shown) == len(chunks) > 1
+    title, added, header, delimiter, *rows = shown[1].splitlines()
+    assert title.startswith(f"── #1 table · {chunks[1].token_count} tokens · lines ")
+    assert "cut between table rows" in title
+    assert (added, header[:2], delimiter[:2]) == ("+ Prices", "= ", "= ")
+    assert rows == [f"│ {row}" for row in chunks[1].body.splitlines()[2:]]
+
+
+def test_escape_codes_are_spelled_out():
+    shown = show("# A \x1b]0;title\x07 \x9b2J \u202eB\n\nText \x1b[31m.").stdout
+    assert r"│ # A \x1b]0;title\x07 \x9b2J \u202eB" in shown
+    assert shown.replace("\n", "").isprintable()
+
+
+def test_says_what_was_dropped():
+    assert "Dropped by scripts" in show("<p>Hi</p><script>x()</script>", "--format", "html").stdout
+
+
+def test_a_missing_file_is_named(tmp_path):
+    result = run("show", tmp_path / "gone.md")
+    assert result.exit_code == 1
+    assert "gone.md: No such file" in result.stderr
+
+
+def test_every_price_has_words():
+    assert set(CUTS) == {"start", *load_table("default")["prices"]}
