@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from chunker.report.tally import Report
 
 NOTICE_BYTES = 1_200_000  # with the sample of chunks, this keeps a page under 5 MB
+NOTICE_MARKUP_BYTES = 80
 STRIP_CHUNKS = 60
 LEAST_HEAT = 0.03  # a smaller change never gets full colour, so that noise looks faint
 
@@ -104,9 +105,8 @@ def _fitting_notices(notices: list[Json]) -> dict[str, list[Json]]:
     room = NOTICE_BYTES
     for turn in zip_longest(*rules.values()):
         for notice in filter(None, turn):
-            room -= (
-                len(Markup.escape(printable(notice["source"] + notice["message"])).encode()) + 80
-            )
+            shown = Markup.escape(printable(notice["source"] + notice["message"]))
+            room -= len(shown.encode()) + NOTICE_MARKUP_BYTES
             if room >= 0:
                 fitting[notice["rule"]].append(notice)
     return fitting

@@ -10,6 +10,7 @@ from chunker.result import Explanation
 
 SAMPLE_BYTES = 3_400_000
 DOCUMENT_BYTES = SAMPLE_BYTES // 8
+ENTRY_BYTES = 50  # the JSON around a document's name and chunks
 CHUNK_CHARACTERS = 20_000
 NAME_CHARACTERS = 200
 
@@ -139,7 +140,7 @@ class Gallery:
 
     def _excerpt(self, source: str) -> Excerpt:
         if source not in self.documents:
-            self.documents[source] = Excerpt(page_bytes([clip(source), "x" * 40]))
+            self.documents[source] = Excerpt(page_bytes(clip(source)) + ENTRY_BYTES)
             self.size += self.documents[source].size
         return self.documents[source]
 
