@@ -10,6 +10,7 @@ from pathlib import Path
 
 from chunker.errors import InputError
 from chunker.files import Row, read_rows
+from chunker.read.decode import decode
 
 _TOPIC = re.compile(r"<num>\s*(?:Number:)?\s*([^\s<]+).*?<title>\s*(?:Topic:)?([^<]*)", re.I | re.S)
 _GRADE = re.compile(r"-?\d{1,9}(\.0*)?")
@@ -118,9 +119,10 @@ def _read_qrels(path: Path) -> dict[str, dict[str, int]]:
 
 
 def _read_text(path: Path) -> str:
-    from bs4 import UnicodeDammit
-
-    return UnicodeDammit(path.read_bytes(), user_encodings=["utf-8"]).unicode_markup or ""
+    try:
+        return decode(path.read_bytes(), None, is_html=False, notices=[]).removeprefix("\ufeff")
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
 
 
 def _records(text: str, path: Path) -> Iterator[tuple[int, list[str]]]:
