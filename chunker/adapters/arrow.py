@@ -38,4 +38,7 @@ def chunk_batch(
             rows.append({"source": outcome.source, "error": outcome.cause})
         else:
             rows += chunk_rows(outcome, chunker.tokenizer.name)
-    return type(batch).from_pylist(arrow.flattened(rows), schema=SCHEMA)
+    table = arrow.to_table(rows, SCHEMA)
+    if isinstance(batch, pa.Table):
+        return table
+    return pa.record_batch([column.combine_chunks() for column in table.columns], schema=SCHEMA)

@@ -14,6 +14,8 @@ with needs_extra("langchain", "The LangChain splitter"):
     from langchain_core.documents import Document
     from langchain_text_splitters import TextSplitter
 
+PART_KEYS = ("page", "page_number", "row", "seq_num")  # how loaders number the parts of one source
+
 
 class EvenTextSplitter(TextSplitter):
     """Takes the place of `RecursiveCharacterTextSplitter`. Other options go to `Chunker`.
@@ -32,7 +34,7 @@ class EvenTextSplitter(TextSplitter):
         format: str = "markdown",
         **options: Any,
     ) -> None:
-        aliased = {
+        aliased: dict[str, Any] = {
             "max_tokens": chunk_size,
             "overlap_tokens": chunk_overlap,
             "tokenizer": length_function,
@@ -62,9 +64,9 @@ class EvenTextSplitter(TextSplitter):
         documents = []
         seen: Counter[str] = Counter()
         for text, metadata in zip(texts, metadatas or [{}] * len(texts), strict=True):
-            source = str(metadata.get("source") or _digest(text))
+            source = _source(text, metadata)
             seen[source] += 1
-            if seen[source] > 1:  # the pages of a PDF share a source, and must not share ids
+            if seen[source] > 1:  # a store would keep only one of two chunks with one id
                 source = f"{source}#{seen[source]}"
             for chunk in self.chunker.chunk(text, self.format, source=source):
                 merged = chunk_metadata(chunk) | deepcopy(metadata)
@@ -74,5 +76,9 @@ class EvenTextSplitter(TextSplitter):
         return documents
 
 
-def _digest(text: str) -> str:
-    return sha256(text.encode(errors="surrogatepass")).hexdigest()
+def _source(text: str, metadata: dict[Any, Any]) -> str:
+    """What tells this document from others, in this call or another."""
+    if not metadata.get("source"):
+        return sha256(ascii((text, metadata)).encode()).hexdigest()
+    parts = (f"#{key}={metadata[key]}" for key in PART_KEYS if key in metadata)
+    return f"{metadata['source']}{''.join(parts)}"

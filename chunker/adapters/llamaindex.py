@@ -115,6 +115,7 @@ class EvenNodeParser(NodeParser):
         """The Chunker whose cap leaves this many tokens for metadata."""
         if room not in self._chunkers:
             cap = self.chunk_size - room
-            sizes = {"max_tokens": cap, "overlap_tokens": min(self.chunk_overlap, cap // 2)}
-            self._chunkers[room] = Chunker(**self.options | sizes)
+            options: dict[str, Any] = self.options | {"max_tokens": cap}
+            options["overlap_tokens"] = min(self.chunk_overlap, cap // 2)
+            self._chunkers[room] = Chunker(**options)
         return self._chunkers[room]

@@ -1,20 +1,21 @@
 """The chunk record as Arrow and Parquet hold it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import IO
+from typing import IO, Any
 
 import orjson
 
-from chunker.batch.output import Write
+from chunker.batch.output import Write, to_lines
 from chunker.errors import needs_extra
 from chunker.files import Row
 
 with needs_extra("parquet", "Parquet or Arrow"):
     import pyarrow as pa
+    import pyarrow.json
     import pyarrow.parquet as pq
 
-ROW_GROUP_BYTES = 8 << 20  # of JSON; as Python objects the rows take several times that
+ROW_GROUP_BYTES = 8 << 20  # of JSON
 
 _HEADING_PATH = ("heading_path", pa.list_(pa.string()))
 SCHEMA = pa.schema(
@@ -42,12 +43,20 @@ SCHEMA = pa.schema(
 )
 
 
-def flattened(rows: list[Row]) -> list[Row]:
-    """The rows, changed in place to fit the schema."""
-    for row in rows:
-        if "metadata" in row:
-            row["metadata"] = orjson.dumps(row["metadata"]).decode()
-    return rows
+def to_table(rows: Iterable[Row], schema: Any = SCHEMA) -> Any:
+    """A `pyarrow.Table` of one batch, in which a missing field is null."""
+    # By way of JSON, since `from_pylist` is no faster and spends a second on importing pandas.
+    lines = to_lines(
+        row | {"metadata": orjson.dumps(row["metadata"]).decode()} if "metadata" in row else row
+        for row in rows
+    )
+    if not lines:
+        return schema.empty_table()
+    return pyarrow.json.read_json(
+        pa.BufferReader(lines),
+        pyarrow.json.ReadOptions(use_threads=False, block_size=len(lines) + 1),
+        pyarrow.json.ParseOptions(explicit_schema=schema, unexpected_field_behavior="ignore"),
+    )
 
 
 @contextmanager
@@ -56,8 +65,7 @@ def parquet_writer(file: IO[bytes]) -> Iterator[Write]:
     held = bytearray()
 
     def flush() -> None:
-        rows = flattened([orjson.loads(line) for line in held.splitlines()])
-        writer.write_table(pa.Table.from_pylist(rows, SCHEMA))
+        writer.write_table(to_table(map(orjson.loads, held.splitlines())))
         held.clear()
 
     def write(lines: bytes) -> None:

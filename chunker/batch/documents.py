@@ -36,7 +36,9 @@ class Document(NamedTuple):
                 metadata=self.metadata,
                 encoding=self.encoding,
             )
-        except Exception as error:  # whatever one document sets off, the others still count
+        except (KeyboardInterrupt, SystemExit):
+            raise
+        except BaseException as error:  # a panic in a parser written in Rust is no Exception
             return Failure(self.source, cause_of(error))
 
 
@@ -51,7 +53,7 @@ class Failure(NamedTuple):
         return f"{self.source}: {self.cause}"
 
 
-def cause_of(error: Exception) -> str:
+def cause_of(error: BaseException) -> str:
     """One line that does not repeat the file's name."""
     if isinstance(error, OSError) and error.strerror:
         return error.strerror

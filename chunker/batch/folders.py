@@ -5,7 +5,7 @@ import re
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import nullcontext, suppress
+from contextlib import nullcontext
 from pathlib import Path
 
 from chunker.batch.documents import Document, Failure, cause_of
@@ -16,9 +16,10 @@ from chunker.files import STANDARD_STREAM, is_stream, partial_path
 from chunker.read import format_of
 
 PathLike = str | os.PathLike[str]
+Identity = tuple[int, int]  # device and inode
 
-HIDDEN_PREFIXES = (".", "~$")  # Office keeps a lock file called ~$name beside an open document
-HIDDEN_FOLDERS = ("node_modules", "__MACOSX")
+HIDDEN_STARTS = (".", "~$")  # Office keeps a lock file called ~$name beside an open document
+HIDDEN_NAMES = ("node_modules", "__MACOSX")
 JSON_LINE = re.compile(rb'(?:\xef\xbb\xbf)?\{ ?"[^\n]*\}\r?$', re.MULTILINE)
 
 
@@ -55,6 +56,7 @@ class Files:
             if is_stream(path)
         }
         self.paths = _sources([path for path in paths if path not in self.streams], root)
+        self._named = set(map(str, self.paths))  # left out of a walk, as each has its own turn
         if len({*self.streams.values(), *self.paths.values()}) < len(self.streams) + len(
             self.paths
         ):
@@ -101,53 +103,46 @@ class Files:
         return Document(source, content, self.format, encoding=self.encoding)
 
     def _walk(
-        self, top: Path, base: str, wanted: Callable[[str], bool], own: set[tuple[int, int]]
+        self, top: Path, base: str, wanted: Callable[[str], bool], own: set[Identity]
     ) -> Iterator[tuple[Path, str] | Failure]:
-        pending = [(top, "", True)]
+        pending = [""]  # paths below the top; that of a folder ends in a slash
         while pending:
-            path, below, is_folder = pending.pop()
-            source = self._source(base + below)
-            if is_folder:
-                try:
-                    pending += sorted(self._list(path, below), key=lambda e: e[1], reverse=True)
-                except OSError as error:
-                    yield Failure(source or str(path), cause_of(error), hides=source)
-            elif not wanted(path.name):
-                self.skipped[path.suffix.lower() or "no extension"] += 1
-            elif _identity(path) not in own:
-                yield path, source
-
-    def _list(self, folder: Path, below: str) -> Iterator[tuple[Path, str, bool]]:
-        """What a folder holds that the walk should look at: path, relative path, is a folder."""
-        top = folder.parents[below.count("/") - 1] if below else folder
-        with os.scandir(folder) as entries:
-            for entry in entries:
-                path, is_folder = folder / entry.name, entry.is_dir(follow_symlinks=False)
-                name = below + entry.name + "/" * is_folder
-                if path in self.paths:
-                    continue  # an input in its own right
-                if name in self.exclude if is_folder else not self._selects(name):
-                    continue
-                if reason := self._reason_to_skip(entry, top):
-                    self.skipped[reason] += 1
+            below = pending.pop()
+            path, source = top / below, self._source(base + below)
+            if below and not below.endswith("/"):
+                if wanted(path.name):
+                    yield path, source
                 else:
-                    yield path, name, is_folder
+                    self.skipped[path.suffix.lower() or "no extension"] += 1
+                continue
+            try:
+                with os.scandir(path) as entries:
+                    found = [
+                        inner
+                        for entry in entries
+                        if entry.path not in self._named
+                        and _identity(entry.path) not in own
+                        and (inner := self._admit(entry, below, top))
+                    ]
+            except OSError as error:
+                yield Failure(source or str(path), cause_of(error), hides=source)
+            else:
+                pending += sorted(found, reverse=True)
 
-    def _reason_to_skip(self, entry: os.DirEntry[str], top: Path) -> str | None:
-        if entry.name.startswith(HIDDEN_PREFIXES) or entry.name in HIDDEN_FOLDERS:
-            if entry.name in (partial_path(output).name for output in self.outputs):
-                return "own output"
-            if not self.hidden:
-                return "hidden"
-        if entry.is_symlink():
-            # A linked folder that lies inside is walked anyway, under its own name.
-            target = Path(os.path.realpath(entry))
-            inside = target.is_relative_to(os.path.realpath(top))
-            with suppress(OSError):  # a broken link fails when it is read, and keeps its chunks
-                if not inside or (target.exists() and not target.is_file()):
-                    return "symbolic link"
-        elif not entry.is_file() and not entry.is_dir():
-            return "special file"
+    def _admit(self, entry: os.DirEntry[str], folder: str, top: Path) -> str | None:
+        """The entry's path below the top, unless it is to be passed over."""
+        is_folder = entry.is_dir(follow_symlinks=False)
+        below = folder + entry.name + "/" * is_folder
+        if below in self.exclude if is_folder else not self._selects(below):
+            return None
+        if not self.hidden and (entry.name.startswith(HIDDEN_STARTS) or entry.name in HIDDEN_NAMES):
+            self.skipped["hidden"] += 1
+        elif entry.is_symlink() and not _is_followed(entry, top):
+            self.skipped["symbolic link"] += 1
+        elif not (is_folder or entry.is_symlink() or entry.is_file()):
+            self.skipped["special file"] += 1
+        else:
+            return below
         return None
 
     def _selects(self, name: str) -> bool:
@@ -177,7 +172,17 @@ def _sources(inputs: list[Path], root: PathLike | None) -> dict[Path, str]:
     return {path: path.relative_to(base).as_posix() for path in paths}
 
 
-def _identity(file: Path | int) -> tuple[int, int] | None:
+def _is_followed(link: os.DirEntry[str], top: Path) -> bool:
+    """A linked folder that lies inside is walked anyway, under its own name.
+
+    A broken link is followed, so that it fails like a file and keeps its chunks.
+    """
+    target = Path(os.path.realpath(link))
+    is_inside = target.is_relative_to(os.path.realpath(top))
+    return is_inside and (_identity(target) is None or target.is_file())
+
+
+def _identity(file: Path | str | int) -> Identity | None:
     try:
         status = os.stat(file)  # noqa: PTH116 (it may be a descriptor)
     except OSError:
@@ -185,7 +190,7 @@ def _identity(file: Path | int) -> tuple[int, int] | None:
     return status.st_dev, status.st_ino
 
 
-def _identities(outputs: list[Path]) -> set[tuple[int, int]]:
+def _identities(outputs: list[Path]) -> set[Identity]:
     """The outputs under any name, with the files that the shell may have redirected to."""
-    files: list[Path | int] = [*outputs, 1, 2]
+    files: list[Path | int] = [*outputs, *map(partial_path, outputs), 1, 2]
     return {identity for file in files if (identity := _identity(file))}

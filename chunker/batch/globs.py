@@ -17,21 +17,21 @@ class Globs:
 
     def __init__(self, patterns: str | Iterable[str]) -> None:
         patterns = [patterns] if isinstance(patterns, str) else patterns
-        self._expressions = [_compile(pattern) for pattern in patterns]
+        self._expression = re.compile("|".join(map(_expression, patterns)), re.DOTALL)
 
     def __bool__(self) -> bool:
-        return bool(self._expressions)
+        return bool(self._expression.pattern)
 
     def __contains__(self, path: str) -> bool:
-        return any(expression.match(path) for expression in self._expressions)
+        return bool(self._expression.pattern and self._expression.match(path))
 
 
-def _compile(pattern: str) -> re.Pattern[str]:
+def _expression(pattern: str) -> str:
     start = "" if "/" in pattern.rstrip("/") else WILDCARDS["**/"]
     middle = "".join(map(_translate, TOKEN.findall(pattern.removeprefix("./").lstrip("/"))))
     end = "" if pattern.endswith("/") else r"(?:/|\Z)"
     try:
-        return re.compile(start + middle + end, re.DOTALL)
+        return re.compile(start + middle + end).pattern
     except re.error as error:
         raise OptionError(f"{pattern!r} is not a glob: {error.msg}") from None
 

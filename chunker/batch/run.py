@@ -9,7 +9,7 @@ from typing import Literal, TypeVar
 
 from chunker.api import Chunker
 from chunker.batch.documents import Document, Failure
-from chunker.errors import ChunkerError, InputError, OptionError
+from chunker.errors import InputError, OptionError
 from chunker.report import Report
 from chunker.result import Chunk, Explanation
 
@@ -101,9 +101,7 @@ def _process_batch(
 
 
 def _blame(item: Item, cause: str) -> Item:
-    if isinstance(item, Failure):  # no document is at fault, so trying again might never end
-        raise ChunkerError(f"{cause} between documents")
-    return Failure(item.source, cause)
+    return item if isinstance(item, Failure) else Failure(item.source, cause)
 
 
 def _batches(items: Iterator[Item]) -> Iterator[tuple[list[Item], int]]:

@@ -11,9 +11,11 @@ import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from multiprocessing.connection import Connection, wait
 from typing import Any, Generic, TypeVar
+
+from chunker.errors import ChunkerError
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -26,6 +28,7 @@ class _Batch(Generic[Item, Result]):
     items: list[Item]
     size: int
     result: Result | None = None
+    blamed: set[int] = field(default_factory=set)
 
 
 class _Worker:
@@ -100,6 +103,9 @@ def map_batches(
                 except (EOFError, OSError):
                     del busy[pipe]
                     cause, position = _describe(worker.stop()), worker.position.value
+                    if position in batch.blamed:  # no item is at fault, so this might never end
+                        raise ChunkerError(f"{cause}, and so did the next") from None
+                    batch.blamed.add(position)
                     batch.items[position] = blame(batch.items[position], cause)
                     assign(batch)
                 else:

@@ -20,7 +20,7 @@ from chunker.cli.options import chunker_options
 from chunker.files import is_stream
 from chunker.report.tally import Report, is_page
 from chunker.report.text import counted
-from chunker.terminal import printable
+from chunker.terminal import echo, printable
 
 FILE = click.Path(dir_okay=False, allow_dash=True, readable=False, path_type=Path)
 INPUT = click.Path(exists=True, allow_dash=True, readable=False, path_type=Path)
@@ -84,9 +84,9 @@ def command(
     except RefusalError as error:
         refusal = error
     if not quiet:
-        click.echo(run.report.to_text(), err=True)
+        echo(run.report.to_text(), err=True)
         for line in _summary(job, files):
-            click.echo(printable(line), err=True)
+            echo(printable(line), err=True)
     if refusal:
         raise refusal
     if job.failures:

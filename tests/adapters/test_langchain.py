@@ -27,7 +27,9 @@ def test_a_store_loses_no_page_to_a_shared_id():
     pages = [Document("Same.", metadata=metadata) for metadata in [{"source": "a.pdf"}, {}] * 2]
     store = InMemoryVectorStore(DeterministicFakeEmbedding(size=4))
     store.add_documents(EvenTextSplitter().split_documents(pages))
-    assert len(store.store) == 4
+    for metadata in ({"source": "a.pdf", "page": 1}, {"source": "a.pdf", "page": 2}, {"user": 1}):
+        store.add_documents(EvenTextSplitter().create_documents(["Same."], [metadata]))
+    assert len(store.store) == 7
 
 
 def test_the_frameworks_ways_to_measure_length():

@@ -77,17 +77,21 @@ def test_a_killed_worker_does_not_end_the_run(stalled_run):
     assert sources("out.jsonl") == [str(n) for n in range(60) if str(n) not in failed]
 
 
-@pytest.mark.parametrize("out", ["out.jsonl", "out.jsonl.gz", "out.parquet"])
-def test_a_full_disk_leaves_the_old_output(out):
-    Path(out).write_text("old")
+@pytest.mark.parametrize("flags", ["out.jsonl", "out.gz", "out.parquet", "out --previous out"])
+def test_a_full_disk_leaves_the_old_output(flags):
+    out = flags.split()[0]
+    old = jsonl(
+        {"id": "a", "source": "a", "text": "More than the database holds in memory. " * 10**5}
+    )
+    Path(out).write_text(old)
     done = subprocess.run(
-        [*SPLIT, "-", "--records", "-o", out],
+        [*SPLIT, "-", "--records", "-o", *flags.split()],
         input=RECORDS,
         stderr=PIPE,
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (50_000, 50_000)),
     )
     assert done.returncode == 1 and len(done.stderr.splitlines()) == 1
-    assert [(path.name, path.read_text()) for path in Path().iterdir()] == [(out, "old")]
+    assert [(path.name, path.read_text()) for path in Path().iterdir()] == [(out, old)]
 
 
 @pytest.mark.parametrize("out", ["out.jsonl", "out.jsonl.gz", "out.parquet"])

@@ -10,8 +10,9 @@ from pathlib import Path
 
 import pytest
 
-from chunker import Chunker, InputError, OptionError
+from chunker import Chunker, ChunkerError, InputError, OptionError
 from chunker.batch import Document, Files, Records, Run
+from chunker.report import Report
 from tests.batch.support import BINARY, page, tree
 
 DOCUMENTS = [Document(f"{n}.md", page(n, 1 + n % 7)) for n in range(40)]
@@ -62,6 +63,24 @@ def test_the_job_count_changes_nothing(jobs):
     one, many = Run(DOCUMENTS), Run(DOCUMENTS, jobs=jobs)
     assert list(many) == list(one)
     assert many.report.to_dict() == one.report.to_dict()
+
+
+def test_a_panic_fails_only_its_document():
+    def panic(text):
+        if "poison" in text:
+            raise BaseException("as PyO3 reports a panic")
+        return len(text.split())
+
+    documents = [Document("a", "poison"), Document("b", "Text.")]
+    run = Run(documents, Chunker(tokenizer=panic), on_error="skip")
+    assert [chunk.source for chunk in run] == ["b"] and "panic" in run.failures[0].cause
+
+
+def test_workers_that_die_whatever_they_are_given_end_the_run():
+    parent = os.getpid()
+    run = Run(DOCUMENTS, jobs=2, report=lambda: Report() if os.getpid() == parent else os._exit(3))
+    with pytest.raises(ChunkerError, match="exit status 3"):
+        list(run)
 
 
 def test_workers_start_from_a_thread_too():
