@@ -6,11 +6,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import cache
+from importlib import import_module
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
-import chunker.rules
 from chunker.errors import OptionError
 
 MIN_TOKENS = 32
@@ -48,7 +48,7 @@ class Rules:
 @cache
 def load_table(name: str) -> Table:
     """The contents of rules/NAME.toml."""
-    path = Path(chunker.rules.__file__).with_name(f"{name}.toml")
+    path = Path(import_module("chunker.rules").__path__[0]).joinpath(f"{name}.toml")
     return tomllib.loads(path.read_text(encoding="utf-8"))
 
 

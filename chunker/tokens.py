@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from os import PathLike, fspath
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
@@ -40,7 +40,7 @@ def load_tokenizer(spec: TokenizerSpec) -> Tokenizer:
     if isinstance(spec, str | PathLike):
         return _by_name(fspath(spec))
     if hasattr(spec, "encode_ordinary"):
-        return Tokenizer(spec.name, partial(_count_tiktoken, spec))  # type: ignore[union-attr]
+        return Tokenizer(spec.name, partial(_count_tiktoken, spec))
     backend: Any = getattr(spec, "backend_tokenizer", spec)  # transformers wraps tokenizers
     if hasattr(backend, "compile") or hasattr(backend, "encode_batch"):
         compiled = backend.compile() if hasattr(backend, "compile") else backend
@@ -54,8 +54,7 @@ def load_tokenizer(spec: TokenizerSpec) -> Tokenizer:
 
 def _by_name(name: str) -> Tokenizer:
     if name in BUILT_IN:
-        count = partial(toktok.batch_count, encoding=name, threads=1)
-        return Tokenizer(name, count, additive=name == "cl100k_base")
+        return Tokenizer(name, partial(_count_built_in, name), additive=name == "cl100k_base")
     if name.startswith("hf:") or "/" in name or name.lower().endswith(".json"):
         return _load_hugging_face(name.removeprefix("hf:"))
 
@@ -73,6 +72,16 @@ def _by_name(name: str) -> Tokenizer:
         return load_tokenizer(encoding if encoding in BUILT_IN else tiktoken.get_encoding(encoding))
     except OSError as error:
         raise OptionError(f"tiktoken could not download {encoding}: {error}") from None
+
+
+def _count_built_in(name: str, texts: list[str]) -> list[int]:
+    return list(map(_built_in(name), texts))
+
+
+@cache
+def _built_in(name: str) -> Callable[[str], int]:
+    # The public batch_count spends 20 µs on each call, as much as on counting 2 KB.
+    return toktok._encoding(name).count  # type: ignore[no-any-return]
 
 
 def _load_hugging_face(name: str) -> Tokenizer:

@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from chunker.model import Document
 from chunker.result import Cut, Notice, Sample
 from chunker.split.assemble import Draft, context_of
+from chunker.split.boundaries import LEVELS
 from chunker.split.outline import heading_line
 from chunker.split.pieces import AFTER_HEADING, IN_HEADING, Piece
 from chunker.split.records import span_of
 
-_IN_LINE = frozenset({"item", "sentence", "clause", "word", "character"})
+_IN_LINE = frozenset(name for name, _ in LEVELS)
 
 
 def cuts_of(drafts: list[Draft], pieces: list[Piece]) -> list[Cut]:

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from chunker.config import Rules
-from chunker.model import Definition, Document, Heading
+from chunker.model import Block, Definition, Document, Heading
 from chunker.tokens import Count
 
 SEPARATOR = " > "
@@ -20,6 +20,7 @@ class Place:
     anchor: str | None
     level: int
     outer: Place | None
+    opener: Block | None  # its heading or its term
     line: str = ""
     terms: str = ""
     size: int = 0  # tokens of both
@@ -28,7 +29,7 @@ class Place:
 def places_of(document: Document, rules: Rules, count: Count) -> list[Place]:
     """The place of each block. A heading or a term stands in the place that it opens."""
     title = _leading_title(document)
-    place = section = Place((title,) if title else (), None, 0, None)
+    place = section = Place((title,) if title else (), None, 0, None, None)
     distinct = [place]
     defined: dict[Definition | None, Place] = {}
     definition = None
@@ -38,7 +39,7 @@ def places_of(document: Document, rules: Rules, count: Count) -> list[Place]:
             while section.level >= block.level and section.outer:
                 section = section.outer
             path = (*section.path, block.title) if block.title else section.path
-            place = section = Place(path, block.anchor, block.level, section)
+            place = section = Place(path, block.anchor, block.level, section, block)
             distinct.append(place)
             definition = block.definition
             defined = {}
@@ -48,7 +49,9 @@ def places_of(document: Document, rules: Rules, count: Count) -> list[Place]:
                 outer = defined.get(definition.outer, section)
                 terms = f"{outer.terms[:-1]}{definition.term}\n\n"
                 anchor = definition.anchor or outer.anchor
-                defined[definition] = replace(outer, anchor=anchor, outer=outer, terms=terms)
+                defined[definition] = Place(
+                    outer.path, anchor, outer.level, outer, block, "", terms
+                )
                 distinct.append(defined[definition])
             place = defined.get(definition, section)
         places.append(place)

@@ -7,9 +7,10 @@ from chunker.errors import InputError, OptionError
 from chunker.model import Document
 from chunker.result import Chunk, Explanation
 from chunker.split import account
-from chunker.split.assemble import Draft, draft_chunks, integer_prices
+from chunker.split.assemble import Draft, draft_chunks, integer_prices, size_by_parts
+from chunker.split.cutter import pieces_of
 from chunker.split.outline import places_of
-from chunker.split.pieces import Cutter, Piece
+from chunker.split.pieces import Budget, Piece
 from chunker.split.records import chunks_of
 from chunker.tokens import Tokenizer
 
@@ -63,9 +64,10 @@ class Splitter:
         sizes = count([block.text for block in document.blocks])
         places = places_of(document, rules, count)
         while True:
-            pieces = Cutter(rules, count, room).cut(document.blocks, sizes, places)
-            drafts = draft_chunks(pieces, rules, self.prices, count, room)
-            longest = self._measure(drafts)
+            budget = Budget(room, min(rules.target_tokens, room), count)
+            pieces = pieces_of(document.blocks, sizes, places, rules, budget)
+            drafts = draft_chunks(pieces, self.prices, rules.overlap_tokens, budget)
+            longest = self._measure(drafts, pieces)
             if longest <= rules.max_tokens:
                 return _Layout(sizes, pieces, drafts)
             # A text can have more tokens than its parts do, so the plan needs more slack.
@@ -73,8 +75,11 @@ class Splitter:
             if room < 4:
                 raise InputError(f"one character has more than {rules.max_tokens} tokens")
 
-    def _measure(self, drafts: list[Draft]) -> int:
-        sizes = self.tokenizer.count([draft.text for draft in drafts])
+    def _measure(self, drafts: list[Draft], pieces: list[Piece]) -> int:
+        if self.tokenizer.additive:
+            sizes = [size_by_parts(draft, pieces, self.count) for draft in drafts]
+        else:
+            sizes = self.tokenizer.count([draft.text for draft in drafts])
         for draft, size in zip(drafts, sizes, strict=True):
             draft.size = size
         return max(sizes, default=0)

@@ -1,67 +1,74 @@
 """A row too wide for one chunk becomes several narrow tables, each led by the row's first cell."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from chunker import gfm
-from chunker.split.prose import Part, pack, take_apart
-from chunker.tokens import Count
+from chunker.split.pieces import LEAST_ROOM, Budget, Piece
+from chunker.split.prose import Sizes, take_apart
 
 
 class Narrower:
-    """Cuts the rows of one table between cells, into texts of at most `room` tokens."""
+    """Cuts the wide rows of one table between cells."""
 
-    def __init__(self, header: str, target: int, count: Count) -> None:
+    def __init__(self, header: str, budget: Budget) -> None:
         self.names = gfm.cells(header.partition("\n")[0])
-        self.target = target
-        self.count = count
-        rule, self.frame = count([" --- |", "|\n|\n|\n\n"])
-        self.name_sizes = [size + rule for size in count([f" {name} |" for name in self.names])]
-        self.named = False
+        self.budget = budget
+        rule, self.borders = budget.count([" --- |", "|\n|\n|\n\n"])
+        self.name_sizes = [size + rule for size in budget.count([f" {n} |" for n in self.names])]
+        self.has_named_all = False
 
-    def parts(self, row: str, room: int) -> Iterator[str]:
-        """An empty `row` stands for a table that is all header."""
-        values = gfm.cells(row)
+    def pieces(self, row: Piece, room: int) -> list[Piece]:
+        texts = list(self._texts(row, room))
+        cuts = [row.cut, *["cell"] * (len(texts) - 1)]
+        return [
+            Piece(text, size, cut, row.block, row.place, row.offset)
+            for text, size, cut in zip(texts, self.budget.count(texts), cuts, strict=True)
+        ]
+
+    def _texts(self, row: Piece, room: int) -> Iterator[str]:
+        values = gfm.cells(row.text)
         values += [""] * (len(self.names) - len(values))
-        sizes = self.count([f" {value} |" for value in values])
-        sizes = [name + value for name, value in zip(self.name_sizes, sizes, strict=True)]
+        value_sizes = self.budget.count([f" {value} |" for value in values])
+        sizes = [name + value for name, value in zip(self.name_sizes, value_sizes, strict=True)]
         # A first cell that would crowd out the others is not repeated.
-        key = [0] if len(values) > 1 and self.frame + sizes[0] <= room // 2 else []
-        fixed = self.frame + sum(sizes[: len(key)])
+        key = [0] if len(values) > 1 and self.borders + sizes[0] <= room // 2 else []
+        fixed = self.borders + sum(sizes[: len(key)])
         # Empty cells say nothing, so only the first wide row spends chunks on their names.
-        columns = [i for i in range(len(key), len(values)) if values[i] or not self.named]
-        self.named = True
+        columns = [i for i in range(len(key), len(values)) if values[i] or not self.has_named_all]
+        self.has_named_all = True
 
         group: list[int] = []
         used = fixed
         for column in columns:
-            if group and used + sizes[column] > min(room, self.target):
-                yield self._table(key + group, values)
+            if group and used + sizes[column] > min(room, self.budget.target):
+                yield self._table([*key, *group], values)
                 group, used = [], fixed
-            if fixed + sizes[column] > room:
-                yield from self._long_cell(key, column, values, room - fixed)
-            else:
+            left = room - fixed - self.name_sizes[column]
+            if fixed + sizes[column] <= room:
                 group.append(column)
                 used += sizes[column]
-        if group or (key and not columns):
-            yield self._table(key + group, values)
+            elif left >= max(LEAST_ROOM, room // 4):
+                for text in self._slices(row, values[column], left - 2):
+                    yield self._table([*key, column], [*values[:column], text])
+            else:  # no table fits around this cell, so its words go on as prose
+                pairs = "\n".join(f"{self.names[i]}: {values[i]}" for i in [*key, column])
+                yield from (f"{text}\n\n" for text in self._slices(row, pairs, room - 1))
+        if group or not columns:
+            yield self._table([*key, *group] or [0], values)
 
-    def _long_cell(
-        self, key: list[int], column: int, values: list[str], room: int
-    ) -> Iterator[str]:
-        name, value = self.names[column], values[column]
-        if self.name_sizes[column] > room * 2 // 3:  # no table fits: the words go on as prose
-            texts = [f"{self.names[i]}: {values[i]}" for i in key] + [f"{name}: {value}"]
-            for text in self._slices("\n".join(texts), room):
-                yield f"{text}\n\n"
-            return
-        for text in self._slices(value, room - self.name_sizes[column] - 2):
-            yield self._table([*key, column], [*values[:column], text])
-
-    def _slices(self, text: str, room: int) -> Iterator[str]:
-        room = max(room - 2, 1)  # a slice loses its leading space, which can cost tokens
-        whole = Part(text, self.count([text])[0], 0, "")
-        parts = take_apart(whole, 0, room, self.count)
-        return map(str.strip, pack(parts, min(room, self.target)))
+    def _slices(self, row: Piece, text: str, room: int) -> Iterator[str]:
+        room -= 1  # a slice loses its leading space, which can cost a token
+        whole = replace(row, text=text, size=self.budget.count([text])[0])
+        texts: list[str] = []
+        used = 0
+        for piece in take_apart(whole, Sizes(0, room, room), self.budget.count):
+            if texts and used + piece.size > min(room, self.budget.target):
+                yield "".join(texts).strip()
+                texts, used = [], 0
+            texts.append(piece.text)
+            used += piece.size
+        yield "".join(texts).strip()
 
     def _table(self, columns: list[int], values: list[str]) -> str:
         cells = [values[i] for i in columns]

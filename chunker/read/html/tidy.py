@@ -68,7 +68,7 @@ def apply_drop_rules(root: Element, rules: Rules, dropped: Counter[str]) -> None
 
 
 def drop_comments(root: Element, rules: Rules, dropped: Counter[str]) -> None:
-    for comment in root.xpath_iter("//comment()"):
+    for comment in root.xpath_iter(".//comment()"):
         if isinstance(comment, Comment):
             if "comments" in rules.drops:
                 dropped["comments"] += len(comment.data)

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 RAW_ELEMENT = (
     r"(?:<[a-z][^<>\n]{0,500}+>[ \t]*+){0,8}?<(table|pre|h[1-6]|TABLE|PRE|H[1-6])(?=[\s>])"
 )
-UNPARSED_OPENER = r"<!--|\{/\*|<(?i:script|style)(?=[\s>])"
+UNPARSED_OPENER = r"<!--|<!\[CDATA\[|\{/\*|<(?i:script|style)(?=[\s>])"
 HIGHLIGHT = r"\{\{[<%][ ]*+highlight\b"
 DELIMITER_ROW = r"(?=.*\|)\|?+[ \t]*+:?+-++:?+[ \t]*+(?:\|[ \t]*+:?+-++:?+[ \t]*+)*+\|?+[ \t]*+"
 MAX_HEADER_ROWS = 3

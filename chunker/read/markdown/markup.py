@@ -2,7 +2,8 @@
 
 import re
 from collections import Counter
-from functools import cached_property
+from collections.abc import Callable
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from chunker.config import Rules
@@ -28,7 +29,16 @@ _MARKUP = re.compile(
     )""",
     re.VERBOSE,
 )
-_HINT = re.compile(r"[<{]|data:|!!! |\?\?\?|===[ !+]|:::")
+# Cheap signs that there may be something to drop. A pattern is fast if it opens with a literal.
+_HINTS = {
+    "<": r"<(?:!--|/?[A-Z]|(?i:script|style)|/?(?:WRAPPERS)\b)",
+    "{": r"\{(?:\{[<%]|/\*|:? ?[#.])",
+    "data:": "data:",
+    "!!!": "!!!",
+    "???": r"\?\?\?",
+    "===": "===[ !+]",
+    ":::": ":::",
+}
 _ARGUMENT = re.compile(rf"(?:([\w:@.-]++)=)?({_VALUE})")
 _ADMONITION = re.compile(r"""\S++[ ]++(?:(?P<type>[\w-]++)[\w -]*+)?(?:"(?P<title>.*)")?\s*+""")
 _DIRECTIVE = re.compile(r":++ *+(?:\{\.?(?P<class>[\w-]*+).*\}|(?P<type>[\w-]*+))(?P<title>.*)")
@@ -38,6 +48,12 @@ _MODULE_LINE = re.compile(
     re.VERBOSE,
 )
 _TITLED_SHORTCODES = ("tab", "details", "expand", "badge", "button", "card", "step")
+
+
+@cache
+def _hints(wrappers: frozenset[str]) -> list[tuple[str, Callable[[str], object]]]:
+    names = "|".join(map(re.escape, wrappers))
+    return [(sign, re.compile(p.replace("WRAPPERS", names)).search) for sign, p in _HINTS.items()]
 
 
 class Cleaned(NamedTuple):
@@ -53,24 +69,27 @@ class Cleaner:
         self.source = source
         self.rules = rules
         self.dropped = dropped
+        self.hints = [search for sign, search in _hints(rules.wrappers) if sign in source]
 
     @cached_property
     def closed_tags(self) -> set[str]:
         return set(re.findall(r"</([\w.]++)>", self.source))
 
-    @staticmethod
-    def may_change(text: str) -> bool:
-        return _HINT.search(text) is not None
+    def may_change(self, text: str) -> bool:
+        for search in self.hints:  # noqa: SIM110 (any() takes twice as long)
+            if search(text):
+                return True
+        return False
 
     def clean(self, text: str) -> Cleaned | None:
         """None if there is nothing to drop."""
+        if not self.may_change(text) and not text.startswith(("import", "export")):
+            return None
         position = 0
-        if text.startswith(("import", "export")) and "site-markup" in self.rules.drops:
+        if "site-markup" in self.rules.drops:
             while statement := _MODULE_LINE.match(text, position):
                 position = statement.end()
             self.dropped["site-markup"] += position
-        if not position and not self.may_change(text):
-            return None
 
         kept: list[str] = []
         marks: Marks = [(0, position)]

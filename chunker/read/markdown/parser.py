@@ -24,7 +24,13 @@ _RAW_ELEMENT = re.compile(RAW_ELEMENT)
 _RAW_TAG = re.compile(r"<(/?)(table|pre|h[1-6])(?=[\s>])", re.IGNORECASE)
 _UNPARSED = re.compile(UNPARSED_OPENER)
 _HIGHLIGHT = re.compile(rf"{HIGHLIGHT} *+\"?([\w+#-]*+)[^}}]*+\}}\}}\s*+$")
-_CLOSERS = {"<!--": "-->", "{/*": r"\*/\}", "<script": "(?i)</script>", "<style": "(?i)</style>"}
+_CLOSERS = {
+    "<!--": "-->",
+    "<![cdata[": r"\]\]>",
+    "{/*": r"\*/\}",
+    "<script": "(?i)</script>",
+    "<style": "(?i)</style>",
+}
 _SECTION_BREAK = re.compile(r"#{1,6} |```|~~~")
 # Openers whose indented body is Markdown: admonitions, tabs, components, footnotes, definitions.
 _CONTAINER = re.compile(

@@ -33,7 +33,7 @@ _NEXT = re.compile(
       | [ ]*+(?:(?:>|{_LIST_MARK}(?=\s))[ ]{{0,3}}+(?![ ]))*+(?:  # inside lists and quotes:
             \#{{1,6}}\s | ``` | ~~~ | \$\$ | \t | {HIGHLIGHT} | (?=<){RAW_ELEMENT}
           | (?!<!--.*-->)(?:{UNPARSED_OPENER})
-          | (?:>|{_LIST_MARK})[ ]{{4}} | (?:\[.*|[-*_ ]*+)\n{_INDENTED}
+          | (?:>|{_LIST_MARK})[ ]{{4}} | (?:[\[<{{:!?=].*+|[-*_ ]*+)\n{_INDENTED}
         )
       )
     )""",

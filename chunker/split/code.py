@@ -1,0 +1,43 @@
+"""Code comes apart into lines, and each part gets the block's fence."""
+
+import re
+
+from chunker.model import Code
+from chunker.split.pieces import LEAST_ROOM, NO_FRAME, Budget, Frame, Piece
+from chunker.split.prose import Sizes, prose_pieces, take_apart
+
+_LINE = re.compile(r"(?:[^\S\n]*+\n)*+.*+\n(?:[^\S\n]*+\n)*+")  # with the blank lines around it
+
+
+def code_pieces(whole: Piece, code: Code, headings: int, budget: Budget) -> list[Piece]:
+    text, place, count = code.text, whole.place, budget.count
+    offset, end = text.index("\n") + 1, text.rstrip().rindex("\n") + 1
+    first, last = text[:offset], text[end:]
+    opener, closer = f"{code.fence}{code.language}\n", f"{code.fence}\n"
+    opener_size, closer_size, first_size = count([opener, f"\n{closer}", first])
+    frame = Frame(opener, opener_size, closer, closer_size)
+    lines = _LINE.findall(text, offset, end)
+    if first_size > budget.room // 2:  # a fence line this long goes on as the first line of code
+        lines.insert(0, first.lstrip(" `~"))
+        first, first_size, offset = opener, opener_size, 0
+    room = budget.room - max(opener_size, first_size) - closer_size - 1
+    if room < LEAST_ROOM or not lines or lines[0].isspace():
+        return prose_pieces(whole, 0, headings, budget)
+
+    pieces = []
+    cut, could_hold = whole.cut, budget.could_hold(whole)
+    narrow = max(room - headings - place.size, room // 2)
+    for line, size in zip(lines, count(lines), strict=True):
+        piece = Piece(line, size, cut, code, place, offset, frame)
+        if size <= room:
+            pieces.append(piece)
+        else:
+            pieces += take_apart(piece, Sizes(narrow, narrow, room), count)
+        offset += len(line)
+        cut = "fitting_block" if could_hold else "code_gap" if line[-2:] == "\n\n" else "code_line"
+
+    head, tail = pieces[0], pieces[-1]
+    head.text, head.offset, head.frame = first + head.text, 0, NO_FRAME
+    tail.text += last
+    head.size, tail.size = count([head.text, tail.text])
+    return pieces

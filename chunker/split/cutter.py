@@ -1,0 +1,77 @@
+"""Blocks into pieces. Small blocks stay whole, and large ones come apart."""
+
+from chunker.config import Rules
+from chunker.model import Block, Code, Heading, Table
+from chunker.split.code import code_pieces
+from chunker.split.outline import Place
+from chunker.split.pieces import AFTER_HEADING, FORCED, IN_HEADING, LEAST_ROOM, Budget, Piece
+from chunker.split.prose import Sizes, prose_pieces, take_apart
+from chunker.split.tables import table_pieces
+
+_BEFORE_HEADING = ("", "h1", "h2", "h3", "h4", "h5", "h6")
+
+
+def pieces_of(
+    blocks: list[Block], sizes: list[int], places: list[Place], rules: Rules, budget: Budget
+) -> list[Piece]:
+    wish = 0 if rules.overlap_tokens else int(rules.prose_share * rules.max_tokens)
+    half = min(rules.max_tokens // 2 + 1, budget.room)  # a size includes the last line break
+    room = budget.room
+    last = len(blocks) - 1
+    while last >= 0 and blocks[last].kind == "heading":
+        last -= 1
+    trailing = sum(sizes[last + 1 :])
+
+    pieces: list[Piece] = []
+    above = 0  # tokens of the headings directly above
+    run_start = 0  # the piece that those headings start with
+    previous = Block("heading", "", 0, 0)
+    for index, block in enumerate(blocks):
+        size, place, kind = sizes[index], places[index], block.kind
+        if type(block) is Heading:
+            if not above:
+                run_start = len(pieces)
+            cut = AFTER_HEADING if above or index > last else _BEFORE_HEADING[block.level]
+            whole = Piece(block.text, size, cut, block, place)
+            pieces += [whole] if size <= room - LEAST_ROOM else _heading_pieces(whole, budget)
+            if block.level in rules.split_levels and index < last:
+                pieces[run_start].cut = FORCED
+            above += size
+            continue
+
+        cut = AFTER_HEADING if above else _cut_between(previous, block)
+        whole = Piece(block.text, size, cut, block, place)
+        below = trailing if index == last else 0
+        if kind == "prose":
+            is_small = size <= wish or (block.is_formula and size <= half)
+            if is_small and size + above + below + place.size <= room:
+                pieces.append(whole)
+            else:
+                pieces += prose_pieces(whole, wish, above + below, budget)
+        elif size <= half:
+            pieces.append(whole)
+        elif isinstance(block, Table):
+            pieces += table_pieces(whole, block, above, below, budget)
+        elif isinstance(block, Code):
+            pieces += code_pieces(whole, block, above + below, budget)
+        above, previous = 0, block
+    return pieces
+
+
+def _cut_between(previous: Block, block: Block) -> str:
+    if previous.is_label:
+        return "label"
+    if block.is_label and block.definition is not previous.definition:
+        return "term"
+    ending = previous.text[-3:]
+    if previous.kind == "prose" and (block.kind != "prose" or ending in (":\n\n", "：\n\n")):
+        return "lead_in"
+    return "item" if block.text[0] == " " or ending[-2:] != "\n\n" else "block"
+
+
+def _heading_pieces(whole: Piece, budget: Budget) -> list[Piece]:
+    """A heading that fills a chunk comes apart, so that its end can stay with its text."""
+    first, *others = take_apart(whole, Sizes(0, LEAST_ROOM, budget.room), budget.count)
+    for piece in others:
+        piece.cut = IN_HEADING
+    return [first, *others]

@@ -1,0 +1,54 @@
+"""A table comes apart into rows, and each part gets its caption and header."""
+
+from chunker.model import Table
+from chunker.split.pieces import Budget, Frame, Piece
+from chunker.split.prose import prose_pieces
+from chunker.split.wide_rows import Narrower
+
+
+def table_pieces(whole: Piece, table: Table, above: int, below: int, budget: Budget) -> list[Piece]:
+    """`above` and `below` are the tokens of headings that should stay with the table's ends."""
+    place, count = whole.place, budget.count
+    head = table.caption + table.header
+    rows = [f"{row}\n" for row in table.text[len(head) :].rstrip("\n").split("\n")]
+    rows[-1] += "\n"
+    *sizes, head_size, header_size = count([*rows, head, table.header])
+    rooms = [budget.room] * len(rows)
+    for end, headings in (0, above), (-1, below):
+        if headings <= budget.room // 2:
+            rooms[end] = max(rooms[end] - headings, budget.room // 2)
+
+    pieces: list[Piece] = []
+    cut, frame = whole.cut, Frame(head, head_size)
+    # A caption repeats only where it is short and crowds out no row.
+    if table.caption and (
+        head_size - header_size > budget.room // 4 or head_size + max(sizes) > min(rooms)
+    ):
+        caption = Piece(table.caption, count([table.caption])[0], cut, table, place)
+        pieces += prose_pieces(caption, budget.room, above, budget)
+        cut, frame = "label", Frame(table.header, header_size)
+
+    row_cut = "fitting_block" if budget.could_hold(whole) else "row"
+    opener, opener_size = frame.opener, frame.opener_size
+    narrower = None
+    is_open = False  # whether the piece before is a row under the whole header
+    offset = len(head)
+    for row, size, room in zip(rows, sizes, rooms, strict=True):
+        if opener_size + size > room:
+            if is_open:
+                pieces[-1].text += "\n"
+                pieces[-1].size = count([pieces[-1].text])[0]
+            narrower = narrower or Narrower(table.header, budget)
+            # The heading line is worth keeping where it leaves the cells enough room.
+            room = max(room - place.size, min(room, budget.room * 2 // 3))
+            pieces += narrower.pieces(Piece(row, size, cut, table, place, offset), room)
+            is_open = False
+        elif is_open:
+            pieces.append(Piece(row, size, cut, table, place, offset, frame))
+        else:
+            pieces.append(Piece(opener + row, opener_size + size, cut, table, place, offset))
+            is_open = True
+        offset += len(row)
+        cut = row_cut
+    pieces[0].offset = 0
+    return pieces
