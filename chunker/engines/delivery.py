@@ -18,7 +18,7 @@ DIVISIBLE = {400, 413, 422}
 
 
 class EngineError(ChunkerError):
-    """An engine cannot be reached, or refuses. Embedded engines borrow HTTP's statuses."""
+    """An engine cannot be reached, or refuses. `status` is HTTP's, if there is one."""
 
     def __init__(self, message: str, status: int | None = None, retry_after: float = 0) -> None:
         super().__init__(message)

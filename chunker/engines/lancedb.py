@@ -3,12 +3,16 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import timedelta
+from itertools import islice
 from pathlib import Path
+from typing import Any
 
-from chunker.engines.chunkset import ChunkSet, Record
-from chunker.engines.delivery import EngineError, Refusals
-from chunker.engines.fields import FIELDS, TRACKED_FIELDS, columns
+from chunker.config import load_table
+from chunker.engines.chunkset import ChunkSet
+from chunker.engines.delivery import EngineError
+from chunker.engines.fields import FIELDS, TRACKED_FIELDS
 from chunker.engines.settings import Recipe, Settings, differences
+from chunker.engines.staging import Staging
 from chunker.errors import needs_extra
 from chunker.files import Row
 from chunker.search.analyzers import Analyzer
@@ -60,7 +64,12 @@ def _literal(text: str) -> str:
     return "'" + text.replace("'", "''") + "'"
 
 
-class LanceDB:
+def _groups(items: Iterator[Any]) -> Iterator[list[Any]]:
+    while group := list(islice(items, load_table("engines")["lancedb"]["commit_rows"])):
+        yield group
+
+
+class LanceDB(Staging):
     """A table with a full-text index. Its `key` column holds each chunk's id in the engine."""
 
     def __init__(self, path: Path, settings: Settings) -> None:
@@ -68,30 +77,27 @@ class LanceDB:
             import lancedb
             import pyarrow as pa
 
+        super().__init__()
         types = {"integer": pa.int32(), "keywords": pa.list_(pa.string())}
         fields = {"key": "keyword", **FIELDS}
         self._schema = pa.schema({n: types.get(kind, pa.string()) for n, kind in fields.items()})
         self._settings = settings
-        self._keys: set[str] = set()
-        self._has_deleted = False
         with _reported():
             self._database = lancedb.connect(path.absolute())
 
     @_reported()
     def prepare(self, chunks: ChunkSet) -> list[str]:
-        from lancedb.index import FTS, BTree
+        from lancedb.index import FTS
 
+        self._clear()
         name, wanted = self._settings.index, _fts_options(self._settings.analyzer)
         if name not in self._database.list_tables().tables:
             self._database.create_table(name, schema=self._schema)
         table = self._table = self._database.open_table(name)
         if missing := [field.name for field in self._schema if field not in table.schema]:
             raise EngineError(f"the table {name} lacks our {', '.join(missing)}: use a new name")
-        if not table.count_rows():
-            indexed = [index.columns for index in table.list_indices()]
-            for column, config in {"text": FTS(**wanted), "key": BTree()}.items():
-                if [column] not in indexed:
-                    table.create_index(column, config=config)
+        if not table.count_rows() and not table.list_indices():
+            table.create_index("text", config=FTS(**wanted))
         for index in table.list_indices():
             if (index.index_type, index.columns) == ("FTS", ["text"]):
                 return _unmet(self._settings) + differences(index.index_details, wanted)
@@ -101,30 +107,17 @@ class LanceDB:
         with _reported():
             query = self._table.search().where(f"chunk_set = {_literal(set_name)}")
             for batch in query.select(["key", *TRACKED_FIELDS]).limit(None).to_batches():
-                self._keys.update(batch["key"].to_pylist())
                 yield from ((row["key"], row) for row in batch.to_pylist())
 
     @_reported()
-    def write(self, batch: list[Record]) -> Refusals:
+    def finish(self) -> None:
         import pyarrow as pa
 
-        rows = [columns(record) | {"key": record.key} for record in batch]
-        data = pa.Table.from_pylist(rows, self._schema)
-        if self._keys.isdisjoint(key for key, _ in batch):
-            self._table.add(data)  # a merge would scan all that this load has written so far
-        else:
-            merge = self._table.merge_insert("key")
-            merge.when_matched_update_all().when_not_matched_insert_all().execute(data)
-        return {}
-
-    @_reported()
-    def delete(self, batch: list[Record]) -> Refusals:
-        self._table.delete(f"key IN ({', '.join(_literal(key) for key, _ in batch)})")
-        self._has_deleted = True
-        return {}
-
-    @_reported()
-    def finish(self) -> None:
-        if self._has_deleted or any(i.num_unindexed_rows for i in self._table.list_indices()):
+        for rows in _groups(row | {"key": key} for key, row in self._written_rows()):
+            merge = self._table.merge_insert("key").when_matched_update_all()
+            merge.when_not_matched_insert_all().execute(pa.Table.from_pylist(rows, self._schema))
+        for keys in _groups(map(_literal, self._deleted)):
+            self._table.delete(f"key IN ({', '.join(keys)})")
+        if self._deleted or any(index.num_unindexed_rows for index in self._table.list_indices()):
             # By default this also erases the versions of over a week ago, which are the user's.
             self._table.optimize(cleanup_older_than=timedelta(days=36_500))

@@ -103,6 +103,8 @@ class Qdrant:
         self._models = models
         self._client = client
         self._settings = settings
+        options = client.init_options
+        self._is_local = bool(options["path"]) or options["location"] == ":memory:"
         self.postings_kept = self.postings_pruned = 0  # in the chunks that were written
 
     def prepare(self, chunks: ChunkSet) -> list[str]:
@@ -115,10 +117,8 @@ class Qdrant:
             )
         info = self._ask(client.get_collection)
         self._encoder = _stored_encoder(info.config, self._settings.index)
-        # A server in strict mode filters only on indexed fields. A local folder has no indexes.
-        options = client.init_options
-        is_server = not options["path"] and options["location"] != ":memory:"
-        if is_server and not info.points_count and "chunk_set" not in info.payload_schema:
+        # A server in strict mode filters only on indexed fields. Local mode has no indexes.
+        if not self._is_local and not info.points_count and "chunk_set" not in info.payload_schema:
             self._ask(client.create_payload_index, field_name="chunk_set", field_schema="keyword")
 
         found, wanted = asdict(self._encoder), asdict(measured) | {"modifier": "idf"}
@@ -137,7 +137,7 @@ class Qdrant:
                 self._client.scroll,
                 scroll_filter=models.Filter(must=[in_set]),
                 with_payload=TRACKED_FIELDS,
-                limit=1000,
+                limit=2**31 if self._is_local else 1000,  # local mode sorts all for each page
                 offset=offset,
             )
             yield from ((str(point.id), point.payload) for point in points)

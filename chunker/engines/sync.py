@@ -27,7 +27,7 @@ class Engine(Protocol):
         """Remove records, of which some may be gone already."""
 
     def finish(self) -> None:
-        """Make the changes searchable, along with any that an interrupted load left."""
+        """Commit the changes and make them searchable, with any that an interrupted load left."""
 
 
 class Failure(NamedTuple):

@@ -1,18 +1,18 @@
 """Vespa: a schema, and a feed file for `vespa feed`."""
 
-import re
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
-from tempfile import TemporaryFile
 from typing import Any
-from weakref import finalize
 
 import orjson
+import regex
 
-from chunker.engines.chunkset import ChunkSet, Record
-from chunker.engines.delivery import EngineError, Refusals
-from chunker.engines.fields import FIELDS, columns
+from chunker.engines.chunkset import ChunkSet
+from chunker.engines.delivery import EngineError
+from chunker.engines.fields import FIELDS
 from chunker.engines.settings import Recipe, Settings
+from chunker.engines.staging import Staging
 from chunker.errors import OptionError
 from chunker.files import Row, atomic_output, read_rows
 
@@ -39,9 +39,8 @@ schema {name} {{
     }}
 }}"""
 
-# Vespa rejects a document that holds any of these (com.yahoo.text.Text.isTextCharacter).
-_PLANE_ENDS = "".join(chr(plane << 16 | end) for plane in range(17) for end in (0xFFFE, 0xFFFF))
-_NOT_TEXT = re.compile(rf"[\x00-\x08\x0b\x0c\x0e-\x1f\ufdd0-\ufddf{_PLANE_ENDS}]")
+# Vespa rejects a document that holds one of these (com.yahoo.text.Text.isTextCharacter).
+_NOT_TEXT = regex.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\p{Noncharacter_Code_Point}]")
 
 
 def recipe(settings: Settings, chunks: ChunkSet) -> Recipe:
@@ -76,51 +75,35 @@ def _as_text(value: Any) -> Any:
     return _NOT_TEXT.sub(" ", value) if isinstance(value, str) else value
 
 
-class VespaFeed:
+class VespaFeed(Staging):
     """A feed file, which stands in for the index: a put for each chunk, a remove for each gone.
 
     Removes stay in the file, so feeding its latest version is enough, whichever were fed before.
     """
 
     def __init__(self, path: Path, settings: Settings) -> None:
+        super().__init__()
         name = _schema_name(settings)
         self._path = path
         self._prefix = f"id:{name}:{name}::"
-        self._changed: set[str] = set()
-        self._changes = TemporaryFile()  # noqa: SIM115 (closed with this object)
-        finalize(self, self._changes.close)
 
     def prepare(self, chunks: ChunkSet) -> list[str]:
+        self._clear()
         return []
 
     def stored(self, set_name: str) -> Iterator[tuple[str, Row]]:
         return ((key, operation.get("fields", {})) for key, operation in self._operations())
 
-    def write(self, batch: list[Record]) -> Refusals:
-        rows = {record.key: columns(record) for record in batch}
-        for key, row in rows.items():
-            fields = {name: _as_text(value) for name, value in row.items()}
-            self._append(key, {"put": self._prefix + key, "fields": fields})
-        return {}
-
-    def delete(self, batch: list[Record]) -> Refusals:
-        for key, _ in batch:
-            self._append(key, {"remove": self._prefix + key})
-        return {}
-
     def finish(self) -> None:
-        if not self._changed:
-            return
-        with atomic_output(self._path) as feed:
-            for key, operation in self._operations():
-                if key not in self._changed:
-                    feed.write(orjson.dumps(operation) + b"\n")
-            self._changes.seek(0)
-            feed.writelines(self._changes)
-
-    def _append(self, key: str, operation: Row) -> None:
-        self._changed.add(key)
-        self._changes.write(orjson.dumps(operation) + b"\n")
+        if changed := {*self._written, *self._deleted}:
+            kept = (operation for key, operation in self._operations() if key not in changed)
+            puts = (
+                {"put": self._prefix + key, "fields": {n: _as_text(v) for n, v in row.items()}}
+                for key, row in self._written_rows()
+            )
+            removes = ({"remove": self._prefix + key} for key in self._deleted)
+            with atomic_output(self._path) as feed:
+                feed.writelines(orjson.dumps(line) + b"\n" for line in chain(kept, puts, removes))
 
     def _operations(self) -> Iterator[tuple[str, Row]]:
         for operation in read_rows(self._path) if self._path.is_file() else ():

@@ -1,6 +1,7 @@
 import pytest
 from lancedb import connect
 
+from chunker.config import load_table
 from tests.engines.targets import REFERENCE, row, run
 
 
@@ -9,7 +10,7 @@ def test_k1_and_b_are_fixed_and_a_load_says_so(lancedb):
     assert lancedb.search("pricing") == pytest.approx(
         {"heading": 1.270469, "table": 0.883501}, 1e-5
     )
-    assert [index.num_unindexed_rows for index in lancedb.table().list_indices()] == [0, 0]
+    assert [index.num_unindexed_rows for index in lancedb.table().list_indices()] == [0]
 
 
 @pytest.mark.parametrize(
@@ -32,6 +33,13 @@ def test_an_existing_index_is_described_and_left_as_it_is(lancedb):
     lancedb.load([row("a", "running")])
     assert "stem is False, not True" in lancedb.load([row("a", "running far")], "--stem")
     assert (list(lancedb.search("running")), list(lancedb.search("run"))) == (["a"], [])
+
+
+def test_a_load_of_several_commits(lancedb, monkeypatch):
+    monkeypatch.setitem(load_table("engines")["lancedb"], "commit_rows", 2)
+    lancedb.load(REFERENCE)
+    lancedb.load([row(old["source"], "new") for old in REFERENCE])
+    assert [row["text"] for row in lancedb.rows()] == ["new"] * 5
 
 
 def test_someone_elses_table_is_refused(lancedb):

@@ -138,6 +138,12 @@ def test_every_field_arrives_whatever_the_front_matter(target):
         assert {name: found[name] for name in chunk} == chunk
 
 
+@on("lancedb", "vespa")
+def test_whole_numbers_may_be_spelled_as_other_tools_save_them(target):
+    target.load([row(str(n), "text", start_line=line) for n, line in enumerate([3, 3.0, "3"])])
+    assert [repr(row["start_line"]) for row in target.rows()] == ["3"] * 3
+
+
 def test_other_tools_rows_need_no_distinct_ids(vespa):
     rows = [{"source": "a", "text": "twice"}] * 2 + [row(name, "x", id=0) for name in "bc"]
     assert "4 written" in vespa.load(rows)
