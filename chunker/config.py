@@ -1,12 +1,14 @@
 """Rules: the defaults in rules/, changed by a user's file or preset, then by keyword options."""
 
 import math
+import re
 import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import cache
 from importlib import import_module
+from itertools import chain
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -66,6 +68,8 @@ def load_rules(rules: str | PathLike[str] | None = None, **options: Any) -> Rule
     for name in table["keep"]:
         _require(name in names, "keep", name, f"names from {', '.join(names)}")
     drops = frozenset(names) - set(table["keep"])
+    if rules is not None or table["drop_selectors"]:
+        _check_patterns(selectors, drop["only"])
     return Rules(
         max_tokens=table["max_tokens"],
         target_tokens=table["target_tokens"]
@@ -148,6 +152,22 @@ def _check_ranges(table: Table) -> None:
         _require(low <= value <= high, name, value, f"from {low} to {high}")
     for name, limit in table["limits"].items():
         _require(limit > 0, f"limits.{name}", limit, "above 0")
+
+
+def _check_patterns(selectors: Mapping[str, list[str]], only: Mapping[str, str]) -> None:
+    """Refused now, and not halfway through a folder at its first HTML file."""
+    from turbohtml import Element, SelectorSyntaxError
+
+    for selector in chain.from_iterable(selectors.values()):
+        try:
+            Element("p").matches(selector)
+        except SelectorSyntaxError as error:
+            raise OptionError(f"{selector!r} is not a CSS selector: {error}") from None
+    for name, pattern in only.items():
+        try:
+            re.compile(pattern)
+        except re.error as error:
+            raise OptionError(f"drop.only.{name} is not a regular expression: {error}") from None
 
 
 def _require(holds: bool, name: str, value: object, wanted: str) -> None:

@@ -36,7 +36,8 @@ class Block:
     marks: Marks | None = None
     definition: Definition | None = None
     is_label: bool = False  # it names what follows: a term, a summary, the title of a tab
-    is_formula: bool = False  # prose that, like code, should stay whole
+    is_nested: bool = False  # it goes on with a list item, a tab or an admonition
+    is_formula: bool = False
 
 
 @dataclass(slots=True)

@@ -1,5 +1,6 @@
 """Bytes into text, or a refusal where the text would be wrong."""
 
+import logging
 import re
 
 from chunker.errors import InputError, OptionError
@@ -20,6 +21,7 @@ def decode(data: bytes, encoding: str | None, is_html: bool, notices: list[Notic
     else:
         from bs4 import UnicodeDammit  # slow to import, and valid UTF-8 has no need of it
 
+        logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # a notice or an error says it
         guess = UnicodeDammit(data, is_html=is_html)
         text = guess.unicode_markup or ""
         if not data.startswith(_BYTE_ORDER_MARKS) and not guess.declared_html_encoding:

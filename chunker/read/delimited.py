@@ -11,7 +11,7 @@ from chunker.config import Rules
 from chunker.errors import InputError
 from chunker.model import Document
 from chunker.read.grid import add_sheet
-from chunker.read.source import START, Source
+from chunker.read.source import START, LineCounter, Source
 
 _DELIMITERS = "\t;,|"  # the rarer in prose, the sooner it wins a tie
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?\n', re.IGNORECASE)
@@ -36,7 +36,7 @@ def read_delimited(text: str, rules: Rules) -> Document:
     except csv.Error:
         # Where every line has the same number of cells as it stands, quotes are only text.
         if len({line.count(delimiter) for line in lines if delimiter in line}) > 1:
-            line = source.line_at(positions[-1])
+            line = LineCounter(source.text).at(positions[-1])
             raise InputError(
                 f"line {line}: a quoted cell is not closed, or text follows it"
             ) from None

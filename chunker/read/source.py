@@ -13,6 +13,21 @@ START = len(_PAD)
 _SPACE = re.compile(r"\s*")
 
 
+class LineCounter:
+    """Line numbers in a `Source`'s text. It counts on from the last call, as calls come in order."""
+
+    def __init__(self, text: str) -> None:
+        self._text, self._position, self._line = text, START, 1
+
+    def at(self, position: int) -> int:
+        if position < self._position:
+            self._line -= self._text.count("\n", position, self._position)
+        else:
+            self._line += self._text.count("\n", self._position, position)
+        self._position = position
+        return self._line
+
+
 class Source:
     """`text` has LF line ends, no BOM or NUL, a blank line before START and a last line break."""
 
@@ -25,25 +40,19 @@ class Source:
             self._crlfs = list(accumulate([len(line) + 1 for line in lines[:-1]], initial=-1))[1:]
             text = "\n".join(lines).replace("\r", "\n")
         self.text = text.replace("\0", "\ufffd") + ("" if text.endswith("\n") else "\n")
-        self._counted, self._line = START, 1
+        self._start_lines, self._end_lines = LineCounter(self.text), LineCounter(self.text)
 
     def __call__(self, start: Point, end: Point) -> Span:
         text = self.text
         first, last = _position(start), _position(end)
         if start.block.kind != "code":
             first = _SPACE.match(text, first).end()  # type: ignore[union-attr]
+        first = min(first, len(text) - 1)
         while last > first and text[last - 1].isspace():
             last -= 1
         last = max(first, last)
-        return self.line_at(first), self.line_at(last), self._given(first), self._given(last)
-
-    def line_at(self, position: int) -> int:
-        """Counts on from the last call, since calls come in order."""
-        if position < self._counted:
-            self._counted, self._line = START, 1
-        self._line += self.text.count("\n", self._counted, position)
-        self._counted = position
-        return self._line
+        lines = self._start_lines.at(first), self._end_lines.at(last)
+        return *lines, self._given(first), self._given(last)
 
     def _given(self, position: int) -> int:
         return position + self._shift + bisect_left(self._crlfs, position)
@@ -58,7 +67,7 @@ def _position(point: Point) -> int:
     index = bisect_right(block.marks, (offset, block.end))
     in_text, in_source = block.marks[index - 1] if index else (0, block.start)
     limit = block.marks[index][1] if index < len(block.marks) else block.end
-    return min(in_source + offset - in_text, limit)
+    return min(in_source + offset - in_text, limit, block.end)
 
 
 def line_marks(lines: list[str], offset: int, source_lines: list[str], start: int) -> Marks:

@@ -21,6 +21,7 @@ CUTS = {
     "term": "cut before a defined term",
     "block": "cut between blocks",
     "item": "cut between list items",
+    "nested": "cut inside a list item, tab or admonition",
     "lead_in": "cut after a lead-in",
     "row": "cut between table rows",
     "sentence": "cut between sentences",

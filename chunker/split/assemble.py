@@ -10,6 +10,8 @@ from chunker.split.pieces import AFTER_HEADING, FORCED, IN_HEADING, Budget, Piec
 from chunker.split.plan import cheapest_cuts
 from chunker.tokens import Count
 
+_LOST_SPACE = 2  # tokens that a word can gain when it opens a chunk, without its space
+
 
 @dataclass(slots=True)
 class Draft:
@@ -64,7 +66,7 @@ def draft_chunks(
 
     firsts = list(range(len(pieces)))
     for index in firsts[1:] if overlap else ():
-        left = min(overlap, spares[index] - pieces[index].place.size)
+        left = min(overlap, spares[index] - pieces[index].place.size) - _LOST_SPACE
         firsts[index] = _overlap_from(pieces, index, left)
         starts[index] -= totals[index] - totals[firsts[index]]
 

@@ -43,7 +43,7 @@ def pieces_of(
         whole = Piece(block.text, size, cut, block, place)
         below = trailing if index == last else 0
         if kind == "prose":
-            is_small = size <= wish or (block.is_formula and size <= half)
+            is_small = size <= wish or (size <= half and (block.is_nested or block.is_formula))
             if is_small and size + above + below + place.size <= room:
                 pieces.append(whole)
             else:
@@ -63,10 +63,12 @@ def _cut_between(previous: Block, block: Block) -> str:
         return "label"
     if block.is_label and block.definition is not previous.definition:
         return "term"
+    if block.is_nested:
+        return "nested"
     ending = previous.text[-3:]
     if previous.kind == "prose" and (block.kind != "prose" or ending in (":\n\n", "：\n\n")):
         return "lead_in"
-    return "item" if block.text[0] == " " or ending[-2:] != "\n\n" else "block"
+    return "item" if ending[-2:] != "\n\n" else "block"
 
 
 def _heading_pieces(whole: Piece, budget: Budget) -> list[Piece]:

@@ -38,7 +38,8 @@ def places_of(document: Document, rules: Rules, count: Count) -> list[Place]:
         if type(block) is Heading:
             while section.level >= block.level and section.outer:
                 section = section.outer
-            path = (*section.path, block.title) if block.title else section.path
+            is_new = block.title and (section.outer or block.title != title)
+            path = (*section.path, block.title) if is_new else section.path
             place = section = Place(path, block.anchor, block.level, section, block)
             distinct.append(place)
             definition = block.definition

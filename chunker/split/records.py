@@ -1,5 +1,6 @@
 """Drafts into `Chunk` records: kind, sections, source span and id."""
 
+from bisect import bisect_left
 from typing import Any
 
 from chunker.model import Document, Point, Span
@@ -80,5 +81,7 @@ def span_of(draft: Draft, pieces: list[Piece], document: Document) -> Span:
     if draft.stop < len(pieces) and pieces[draft.stop].block is block:
         end = pieces[draft.stop].offset
         if end <= tail.offset:  # the parts of a wide row all stand for the whole row
-            end = block.text.find("\n", tail.offset) + 1 or len(block.text)
+            rows = block.marks or []
+            after = bisect_left(rows, (tail.offset + 1, 0))
+            end = rows[after][0] if after < len(rows) else len(block.text)
     return document.locate(Point(head.block, head.offset), Point(block, end))

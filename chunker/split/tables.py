@@ -32,7 +32,7 @@ def table_pieces(whole: Piece, table: Table, above: int, below: int, budget: Bud
     opener, opener_size = frame.opener, frame.opener_size
     narrower = None
     is_open = False  # whether the piece before is a row under the whole header
-    offset = len(head)
+    offset = len(head) if rows[0].strip() else 0  # a table can be all header
     for row, size, room in zip(rows, sizes, rooms, strict=True):
         if opener_size + size > room:
             if is_open:
@@ -46,9 +46,9 @@ def table_pieces(whole: Piece, table: Table, above: int, below: int, budget: Bud
         elif is_open:
             pieces.append(Piece(row, size, cut, table, place, offset, frame))
         else:
-            pieces.append(Piece(opener + row, opener_size + size, cut, table, place, offset))
+            start = offset if pieces else 0
+            pieces.append(Piece(opener + row, opener_size + size, cut, table, place, start))
             is_open = True
         offset += len(row)
         cut = row_cut
-    pieces[0].offset = 0
     return pieces

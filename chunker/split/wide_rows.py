@@ -50,7 +50,7 @@ class Narrower:
                 used += sizes[column]
             elif left >= max(LEAST_ROOM, room // 4):
                 for text in self._slices(row, values[column], left - 2):
-                    yield self._table([*key, column], [*values[:column], text])
+                    yield self._table([*key, column], {0: values[0], column: text})
             else:  # no table fits around this cell, so its words go on as prose
                 pairs = "\n".join(f"{self.names[i]}: {values[i]}" for i in [*key, column])
                 yield from (f"{text}\n\n" for text in self._slices(row, pairs, room - 1))
@@ -70,7 +70,7 @@ class Narrower:
             used += piece.size
         yield "".join(texts).strip()
 
-    def _table(self, columns: list[int], values: list[str]) -> str:
+    def _table(self, columns: list[int], values: list[str] | dict[int, str]) -> str:
         cells = [values[i] for i in columns]
         row = gfm.row(cells) if any(cells) else ""
         return f"{gfm.header([self.names[i] for i in columns])}{row}\n"

@@ -1,19 +1,20 @@
 """A page, or raw HTML inside Markdown, into blocks."""
 
 import re
-from itertools import accumulate
+from itertools import accumulate, islice
 
 import turbohtml
 from turbohtml import Element
 
 from chunker.config import Rules
-from chunker.errors import OptionError
 from chunker.model import Block, Document, Heading
 from chunker.read.html import tidy
 from chunker.read.html.lines import PageLines
 from chunker.read.html.walk import Walk
 
-_SITE_SEPARATOR = re.compile(r" [-–—|·•»:]{1,2} |: ")
+_TITLE_HEADINGS = 10
+_BEFORE_TITLE = re.compile(r"^$|[-–—|·•»:] $")
+_AFTER_TITLE = re.compile(r"$| [-–—|·•«:]")
 
 
 def read_html(html: str, rules: Rules) -> Document:
@@ -52,10 +53,7 @@ def _blocks(
     body = page.select_one("body")
     if not isinstance(body, Element):  # a frameset
         return [], lines
-    try:
-        tidy.apply_drop_rules(body, rules, document.dropped)
-    except turbohtml.SelectorSyntaxError as error:
-        raise OptionError(f"a drop rule is not a CSS selector: {error}") from None
+    tidy.apply_drop_rules(body, rules, document.dropped)
     if "<!--" in html:
         tidy.drop_comments(body, rules, document.dropped)
     tidy.write_out_inline_elements(body)
@@ -65,10 +63,11 @@ def _blocks(
 
 
 def _own_title(title: str, blocks: list[Block]) -> str:
-    """Nothing, if the title is only the first heading with the site's name beside it."""
-    first = next((block.title for block in blocks if isinstance(block, Heading)), None)
-    before, found, after = title.partition(first) if first else ("", "", "")
-    beside = (not before or _SITE_SEPARATOR.search(before[-4:])) and (
-        not after or _SITE_SEPARATOR.match(after)
-    )
-    return "" if found and beside else title
+    """A title is often one of the first headings with the site's name beside it."""
+    headings = list(islice((block for block in blocks if type(block) is Heading), _TITLE_HEADINGS))
+    for heading in headings:
+        before, found, after = title.partition(heading.title)
+        is_main = heading.level == 1 or heading is headings[0]
+        if found and is_main and _BEFORE_TITLE.search(before[-4:]) and _AFTER_TITLE.match(after):
+            return heading.title
+    return title

@@ -54,17 +54,23 @@ BLOCKS = HEADINGS | frozenset(
 
 _NEVER_DROPPED = frozenset({"html", "body", "main"})  # hidden only until a script has run
 _INLINE_CODE = frozenset({"code", "kbd", "samp", "tt"})
+_IMAGE_FILES = (".gif", ".jpeg", ".jpg", ".png", ".svg", ".webp")  # a file name says nothing
 _REWRITTEN = frozenset({"br", "img", "sup"})
 
 
 def apply_drop_rules(root: Element, rules: Rules, dropped: Counter[str]) -> None:
-    for name, selector in rules.selectors.items():
-        only = rules.drop_only.get(name)
-        for element in reversed(root.select(selector)):  # inner first, so nothing counts twice
-            text = element.text
-            if element.tag not in _NEVER_DROPPED and (not only or re.fullmatch(only, text)):
-                dropped[name] += len(text.strip())
-                element.decompose()
+    if not rules.selectors:
+        return
+    # One pass over the tree finds them all. Inner ones go first, so that nothing counts twice.
+    for element in reversed(root.select(", ".join(rules.selectors.values()))):
+        text = element.text
+        for name, selector in rules.selectors.items():
+            only = rules.drop_only.get(name)
+            if (not only or re.fullmatch(only, text)) and element.matches(selector):
+                if element.tag not in _NEVER_DROPPED:
+                    dropped[name] += len(text.strip())
+                    element.decompose()
+                break
 
 
 def drop_comments(root: Element, rules: Rules, dropped: Counter[str]) -> None:
@@ -83,10 +89,15 @@ def write_out_inline_elements(root: Element) -> None:
         if tag == "br":
             element.text = BREAK
         elif tag == "img":
-            if alt := element.attr("alt"):
+            if (alt := element.attr("alt")) and not alt.lower().endswith(_IMAGE_FILES):
                 element.text = f" {alt} "
-        elif element.text[:1] not in "[( ":  # 10<sup>3</sup> is not 103
-            element.insert(0, Text("^"))
+        elif element.text[:1] not in "[( " and not _follows_space(element):
+            element.insert(0, Text("^"))  # 10<sup>3</sup> is not 103
+
+
+def _follows_space(element: Element) -> bool:
+    before = element.previous_sibling
+    return type(before) is Text and before.data[-1:].isspace()
 
 
 def containers_in(root: Element) -> set[Node | None]:

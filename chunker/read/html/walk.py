@@ -162,6 +162,7 @@ class Walk:
         if self.marker and self.in_list and not self.terms:
             self.blocks[-1].text = self.blocks[-1].text[:-1]
         block = Block("prose", f"{self.marker or indent}{text}\n\n", start, self.line)
+        block.is_nested = not self.marker and indent[:1] == " "
         self._add(block, inside)
         self.in_list = bool(self.marker) or (self.in_list and bool(indent))
         self.marker = ""

@@ -15,6 +15,7 @@ from chunker.result import Notice
 
 _FENCED = re.compile(r"\n*+(---|\+\+\+)[ \t]*+(\n(?:.*+\n)*?)(?:\1|\.\.\.)[ \t]*+\n")
 _FIRST_KEY = re.compile(r"""(?:\s*+#.*+)*+\s*+(?:\[|["']?[\w.-]++["']? ?[:=](?:\s|$))""")
+_PROSE_OPENING = re.compile(r"\n\n\s*+(?![a-z_][\w.-]* ?[:=])")
 _DEEP_NESTING = re.compile(r"(?:[-?:][ \t]++){200}")  # overflows the YAML parser's stack
 
 
@@ -46,8 +47,8 @@ def read_front_matter(text: str, document: Document, rules: Rules) -> int:
         document.notices.append(Notice("bad-front-matter", f"kept as text: {cause}", 1))
         document.blocks.append(Block("prose", f"{body.strip()}\n\n", *match.span(2)))
         return match.end()
-    # Prose between two rules can be valid YAML, but it follows a blank line or is no mapping.
-    if body.strip() and not (isinstance(values, dict) and (has_key or body[1] != "\n")):
+    # Prose between two rules can be valid YAML: "Note: this" is a mapping.
+    if body.strip() and (not isinstance(values, dict) or _PROSE_OPENING.match(body)):
         return START
     document.metadata = json_values(values or {})
     title = document.metadata.get("title", document.metadata.get("Title"))

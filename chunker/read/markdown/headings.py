@@ -13,10 +13,11 @@ if TYPE_CHECKING:
 
 _ATX = re.compile(r"(#{1,6})(?:[ \t]|$)")
 _ANCHOR = re.compile(
-    r"""\{(?:/\*|:)? ?#([^\s{}]++)|<a (?:[^<>]{0,200}? )?(?:id|name)=["']([^"']++)"""
+    r"""\{(?:/\*|:)? ?#([^\s{}]++)|(?:<a|\{:?) (?:[^<>{}]{0,200}? )?(?:id|name)=["']([^"']++)"""
 )
+_PLAIN_LINK_OR_TAG = re.compile(r"(?<!!)\[([\w ./-]++)\]\([\w#:./-]++\)|</?(?:small|em|b|span)>")
 _CODE_SPAN = re.compile(CODE_SPAN)
-_INLINE_MARKUP = re.compile(r"[\\\[<*~`]|&#?\w+;|\b_|_\b")
+_INLINE_MARKUP = re.compile(r"[\\\[<*~`&_](?:(?<![&_])|(?<=&)#?\w+;|(?<=\b_)|(?<=_)\b)")
 _DEFINITION = re.compile(r"\n[ >]*+\[([^\[\]\n]++)\]:")
 _LONGEST_PARSED = 2000
 
@@ -51,11 +52,14 @@ class PlainText:
 
     def __call__(self, content: str) -> str:
         if _INLINE_MARKUP.search(content) and len(content) <= _LONGEST_PARSED:
-            if "``" in content or _INLINE_MARKUP.search(_CODE_SPAN.sub("x", content)):
-                tokens = _inline_parser().parseInline(content, self._environment)
-                content = "".join(_texts(tokens))
+            # The inline parser is slow, and most markup in headings is one of a few simple forms.
+            if "`" not in content:
+                plain = rest = _PLAIN_LINK_OR_TAG.sub(lambda found: found[1] or "", content)
             else:
-                content = content.replace("`", "")
+                plain, rest = content.replace("`", ""), _CODE_SPAN.sub("x", content)
+            if "``" in content or _INLINE_MARKUP.search(rest):
+                plain = "".join(_texts(_inline_parser().parseInline(content, self._environment)))
+            content = plain
         return " ".join(content.split())
 
 

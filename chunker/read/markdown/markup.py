@@ -23,7 +23,7 @@ _MARKUP = re.compile(
         (?P<attributes>(?:\s++(?:[\w:@.-]++(?:={_VALUE})?+|{_BRACES})){{0,50}}+)\s*+/?>)
     | (?P<shortcode>\{{\{{[<%](?!/\*)\s*+(?P<code>/?\s*+[\w/.-]++)
         (?P<arguments>(?:[^{{}}"]|"[^"]{{0,2000}}+"){{0,2000}}?)[%>]\}}\}})
-    | (?P<attribute_list>\{{(?<!\{{\{{):?[ ]?[#.][^\W\d][^\s{{}}]*+
+    | (?P<attribute_list>\{{(?<![{{$]\{{):?[ ]?[#.][^\W\d][^\s{{}}]*+
         (?:[ ]++(?:[#.][\w-]++|[\w-]++={_VALUE})){{0,20}}+[ ]?\}})
     | (?P<title>(?:!!!|\?\?\?\+?|===[!+]{{0,2}})[ ]++(?=["\w]).*+ | :::++.*+)
     )""",
@@ -34,11 +34,9 @@ _HINTS = {
     "<": r"<(?:!--|/?[A-Z]|(?i:script|style)|/?(?:WRAPPERS)\b)",
     "{": r"\{(?:\{[<%]|/\*|:? ?[#.])",
     "data:": "data:",
-    "!!!": "!!!",
-    "???": r"\?\?\?",
-    "===": "===[ !+]",
     ":::": ":::",
 }
+_OPENS_WITH_MARKUP = re.compile(r"[ \t>]*+(?:!!!|\?\?\?|===)|import|export")
 _ARGUMENT = re.compile(rf"(?:([\w:@.-]++)=)?({_VALUE})")
 _ADMONITION = re.compile(r"""\S++[ ]++(?:(?P<type>[\w-]++)[\w -]*+)?(?:"(?P<title>.*)")?\s*+""")
 _DIRECTIVE = re.compile(r":++ *+(?:\{\.?(?P<class>[\w-]*+).*\}|(?P<type>[\w-]*+))(?P<title>.*)")
@@ -83,7 +81,7 @@ class Cleaner:
 
     def clean(self, text: str) -> Cleaned | None:
         """None if there is nothing to drop."""
-        if not self.may_change(text) and not text.startswith(("import", "export")):
+        if not self.may_change(text) and not _OPENS_WITH_MARKUP.match(text):
             return None
         position = 0
         if "site-markup" in self.rules.drops:

@@ -207,7 +207,7 @@ def _container(state: _State, line: int, end: int, silent: bool) -> bool:
     if not (is_container or _MARKUP_LINE.match(text)) or state.is_code_block(line):
         return False
     if silent:
-        return True
+        return not 4 <= state.sCount[line] < state.blkIndent  # which would turn it into code
     if line >= state.container_end and (is_container or not state.isEmpty(line + 1)):
         last = line + 1
         while last < end and (state.isEmpty(last) or state.sCount[last] > state.sCount[line]):

@@ -14,6 +14,7 @@ from chunker.read.source import Source, line_marks
 from chunker.read.text import PARAGRAPH
 
 _FENCE = re.compile(r"( *+(?:`++|~++))[ \t{.]*+([^\s{}]{0,30}+)")
+_ATTRIBUTES = re.compile(r'\{:? id="[^{}]{1,200}+\}\s*+$')
 _BLANK_LINES = re.compile(r"(?:[^\S\n]*+\n)*+")
 _LIST_NUMBER = re.compile(r"[ \t>]*+(?:[-*+][ \t]++)*+(\d{1,9}[.)])[ \t]")
 
@@ -60,6 +61,9 @@ class _Reader:
             else:
                 self._add_html(claim)
         self._add_paragraphs(position, len(source))
+        for block in self.blocks:
+            if source.startswith(("  ", "\t"), block.start):
+                block.is_nested = True
 
     def _gap(self, end: int) -> str:
         """A blank line after a block, unless the source has none."""
@@ -105,6 +109,7 @@ class _Reader:
             if cleaned := self.cleaner.clean(content):
                 content = " ".join(cleaned.text.split())
                 text = f"{'#' * level} {content}".rstrip() + "\n"
+            content = _ATTRIBUTES.sub("", content)
         title = self.plain_text(content)
         self.blocks.append(
             Heading(

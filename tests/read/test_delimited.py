@@ -1,0 +1,42 @@
+import pytest
+
+from chunker import InputError, chunk
+from tests import oracles
+
+ROWS = [["Site", "Level", "Note"], ["North", "1.5", "dry"], ["South", "2", "wet, cold"]]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'Site,Level,Note\nNorth,1.5,dry\nSouth,2,"wet, cold"\n',
+        "Site;Level;Note\r\nNorth;1.5;dry\r\nSouth;2;wet, cold",
+        "Site\tLevel\tNote\rNorth\t1.5\tdry\rSouth\t2\twet, cold",
+        "Site|Level|Note\nNorth|1.5|dry\nSouth|2|wet, cold",
+        "\ufeffsep=;\nSite;Level;Note\nNorth;1.5;dry\nSouth;2;wet, cold",
+        ',,,,\n,Site,Level,Note,\n\n,North, 1.5 ,dry,\n,,,,\n,South,2,"wet,\ncold",\n',
+        "Levels, spring 2026\n\nSite;Level;Note\nNorth;1.5;dry\nSouth;2;wet, cold",
+        'Levels,,\nPrinted,today,\n,,\nSite,Level,Note\nNorth,1.5,dry\nSouth,2,"wet, cold"',
+    ],
+)
+def test_files_as_people_save_them_give_the_same_table(text):
+    (only,) = chunk(text, "csv")
+    assert oracles.tables(only.text) == [ROWS]
+    assert ("Levels" in text) == only.text.startswith("Levels")
+
+
+def test_decimal_commas_do_not_split_cells():
+    assert oracles.tables(chunk("a;b\nx;1,5\ny;2,5", "csv")[0].text)[0][1] == ["x", "1,5"]
+
+
+def test_one_column_keeps_its_punctuation():
+    assert oracles.tables(chunk("Note\na; b\nc\nd", "csv")[0].text)[0][1] == ["a; b"]
+
+
+def test_quotes_that_are_only_text_stay():
+    assert '| "Big" Al | 1 |' in chunk('a\tb\n"Big" Al\t1', "tsv")[0].text
+
+
+def test_an_unclosed_quote_is_refused_with_its_line():
+    with pytest.raises(InputError, match="line 2: a quoted cell is not closed"):
+        chunk('a,b\n1,"x, y\n2,z\n', "csv")

@@ -1,0 +1,136 @@
+import pytest
+from bs4 import BeautifulSoup
+
+from chunker import Chunker, InputError, OptionError, chunk
+from tests import oracles
+
+
+def text_of(html, **options):
+    (only,) = chunk(html, "html", **options)
+    return only.text
+
+
+@pytest.mark.parametrize(
+    ("html", "markdown"),
+    [
+        (
+            "<p>See <a href='/x'>the\n docs</a>, <code>a_b</code>.<br>Next",
+            "See the docs, `a_b`.\nNext",
+        ),
+        ("<ol start=3><li>a<ul><li>b</ul><li><p>c<p>d</ol>e", "3. a\n   - b\n4. c\n\n   d\n\ne"),
+        ("<blockquote><p>a</blockquote>", "> a"),
+        ("<p>10<sup>3</sup> m<sup>[1]</sup> <img alt=map><img alt=a.png>", "10^3 m[1] map"),
+        ("<a><div>a</div><div>b</div></a>c", "a\n\nb\n\nc"),
+        ("<p># no heading<p>``` no fence", "\\# no heading\n\n\\``` no fence"),
+        ("<div class='highlight-go'><pre>\na<br> ```</pre></div>", "````go\na\n ```\n````"),
+        ("<pre><div>a</div><div>b</div></pre>", "```\na\nb\n```"),
+        ("<details><summary>More</summary>Text</details>", "More\n\nText"),
+        ("<body hidden><form><aside>Kept</aside><p class=ln>too</form>", "Kept\n\ntoo"),
+        ("<h2><a class=headerlink href=#a>Linked</a></h2>Text", "## Linked\n\nText"),
+        ("<article>Text<footer>Author</footer></article><footer>Site</footer>", "Text\n\nAuthor"),
+    ],
+)
+def test_pages_come_out_as_clean_markdown(html, markdown):
+    assert text_of(html) == markdown
+
+
+@pytest.mark.parametrize(
+    ("rule", "html"),
+    [
+        ("scripts", "<script>42</script>"),
+        ("navigation", "<div role=navigation>42</div>"),
+        ("controls", "<button>42</button>"),
+        ("hidden", "<p style='DISPLAY: none'>42</p>"),
+        ("line-numbers", "<pre><span class=linenos>42</span>code</pre>"),
+        ("comments", "<!--42-->"),
+    ],
+)
+def test_a_drop_rule_is_counted_and_can_be_turned_off(rule, html):
+    result = Chunker().explain(f"<p>Text</p>{html}", "html")
+    assert "42" not in result.chunks[0].text
+    assert result.dropped == {rule: 2}
+    assert "42" in text_of(f"<p>Text</p>{html}", keep=[rule])
+
+
+def test_users_add_selectors():
+    assert text_of("<p>a<p class=ad>b", drop_selectors=[".ad"]) == "a"
+    with pytest.raises(OptionError, match="not a CSS selector"):
+        Chunker(drop_selectors=["p["])
+
+
+@pytest.mark.parametrize(
+    ("html", "rows"),
+    [
+        (
+            "<tr><th rowspan=2>Site<th colspan=2>Rain<tr><th>Low<th>High<tr><td>a<td>1<td>2",
+            [["Site", "Rain Low", "Rain High"], ["a", "1", "2"]],
+        ),
+        (
+            "<tr><th>a<th>b<th>c<tr><td>1<td rowspan=2>2<td>3<tr><td>4<td>5<tr><td>6<td colspan=2>7",
+            [["a", "b", "c"], ["1", "2", "3"], ["4", "2", "5"], ["6", "7", "7"]],
+        ),
+        (
+            "<thead><tr><td>a<td>b<tfoot><tr><td>sum<td>3<tbody><tr><td>x|y<td>1<br>2",
+            [["a", "b"], ["x|y", "1 2"], ["sum", "3"]],
+        ),
+        (
+            "<tr><th>Born<td>1900<tr><th>Died<td>1990",
+            [["", ""], ["Born", "1900"], ["Died", "1990"]],
+        ),
+        (
+            "<tr><td>a<td>1<td>2<tr><td>b<td>3<td>4",
+            [["", "", ""], ["a", "1", "2"], ["b", "3", "4"]],
+        ),
+        (
+            "<tr><td>Site<td>Low<td>High<tr><td>b<td>3<td>4",
+            [["Site", "Low", "High"], ["b", "3", "4"]],
+        ),
+        (
+            "<tr><th>a<th>b<tr><th colspan=2>Band<tr><td>1<td>2",
+            [["a", "b"], ["Band", ""], ["1", "2"]],
+        ),
+    ],
+)
+def test_cells_land_in_the_right_column(html, rows):
+    assert oracles.tables(text_of(f"<table>{html}</table>")) == [rows]
+
+
+def test_a_caption_goes_with_every_part_and_each_part_has_its_own_lines():
+    rows = "".join(f"<tr><td>row{i}<td>{i}\n" for i in range(30))
+    chunks = chunk(f"<table><caption>Levels</caption><tr><th>a<th>b\n{rows}</table>", "html", 64)
+    assert len(chunks) > 3
+    for c in chunks[1:-1]:
+        assert c.text.startswith("Levels\n\n| a | b |\n")
+        numbers = [int(row[1]) for row in oracles.tables(c.text)[0][1:]]
+        assert (c.start_line, c.end_line) == (numbers[0] + 2, numbers[-1] + 2)
+
+
+def test_spans_that_would_explode_are_refused():
+    with pytest.raises(InputError, match="table_cells"):
+        chunk("<table><tr><th>a<th>b" + "<tr><td colspan=1000>x" * 20_000, "html")
+
+
+def test_every_part_of_a_long_definition_repeats_its_terms_and_takes_the_anchor():
+    method = "<p>It reads the gauge and writes the level into the log of the station.</p>" * 12
+    html = f"<h1>API</h1><dl><dt id=G>class G<dd><dl><dt id=G.read>read()<dd>{method}</dl></dl>"
+    first, *others = chunk(html, "html", 64)
+    assert first.text.startswith("# API\n\nclass G\n\nread()\n\nIt reads")
+    assert others
+    for c in others:
+        assert c.text.startswith("API\n\nclass G\nread()\n\nIt reads")
+        assert (c.body_start, c.sections[0].anchor) == (5, "G.read")
+
+
+@pytest.mark.parametrize(
+    ("title", "path"),
+    [("Pumps", ("Pumps",)), ("Pumps | Site", ("Pumps",)), ("Manual", ("Manual", "Pumps"))],
+)
+def test_the_title_leads_unless_it_repeats_the_first_heading(title, path):
+    (only,) = chunk(f"<title>{title}</title><section id=s><h1>Pumps</h1>Text</section>", "html")
+    assert only.sections[0][:2] == (path, "s")
+
+
+def test_a_soup_or_one_of_its_tags_is_html():
+    soup = BeautifulSoup("<p>Outside</p><main><h1>In</h1>a &lt; b</main>", "html.parser")
+    assert [c.text for c in chunk(soup.main)] == ["# In\n\na < b"]
+    assert chunk(soup)[0].text.startswith("Outside")

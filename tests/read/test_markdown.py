@@ -1,0 +1,159 @@
+import pytest
+
+from chunker import Chunker, InputError, chunk
+from tests import oracles
+
+
+def text_of(markdown, **options):
+    (only,) = chunk(markdown, **options)
+    return only.text
+
+
+@pytest.mark.parametrize(
+    "markdown",
+    [
+        "# Title\nText *with* [a link](https://example.org).\n\n- one\n  - two\n\n> quoted",
+        "1. Step\n\n   ```sh\n   run --now\n   ```\n\n2. Next",
+        "Setext\n======\n\n[label]: /url\n\n---\n\nText",
+        "import duties are due.\n\nexport licences take a week.",
+        'Use List<String>, <Your Name>, `<Tabs>`, `{{< ref >}}`, ${#array} and up{job="api"}.',
+        "An unclosed <!-- comment stays, as does <kbd>Ctrl</kbd>.",
+        "!!! is how it ended, loudly",
+        "```html\n<!-- kept -->\n<script>kept</script>\n```",
+        "---\n\nNote: prose between rules.\n\n---\n\nMore.",
+    ],
+)
+def test_markdown_stays_as_written(markdown):
+    (only,) = chunk(markdown)
+    assert only.text == markdown
+    assert (only.start_char, only.end_char) == (0, len(markdown))
+
+
+@pytest.mark.parametrize(
+    ("markdown", "expected", "rule"),
+    [
+        ("a <!-- note --> b\n\n<!--\n# no\n\nmore\n-->\nc", "a  b\n\nc", "comments"),
+        ("{/* note */}\n\nText", "Text", "comments"),
+        ("<script>\nvar a;\n\nvar b;\n</script>\n\nText", "Text", "scripts"),
+        ("![Plan](data:image/png;base64,AAAAAAAAAAAAAAAAAAAA)", "![Plan]()", "data-uris"),
+        ("import A from 'a';\nimport {\n  B,\n} from \"b\"\n\nText", "Text", "site-markup"),
+        ("export const meta = {\n  a: 1,\n};\n\nText", "Text", "site-markup"),
+        (
+            '<Tabs>\n<Tab value="a" label="Linux">\nText\n</Tab>\n</Tabs>',
+            "Linux\nText",
+            "site-markup",
+        ),
+        ('<Card\n  title="Start"\n  style={{a: {b: 1}}}\n/>', "Start", "site-markup"),
+        ('!!! warning "Hot"\n\n    Text', "Warning: Hot\n\n    Text", "site-markup"),
+        (":::tip[Go on]\nText\n:::", "Tip: Go on\nText", "site-markup"),
+        ("{{% tab Go %}}\n\nText\n\n{{% /tab %}}", "Go\n\nText", "site-markup"),
+        ("<details><summary>More</summary>Text</details>", "More Text", "site-markup"),
+        ("[Go](/go){ .md-button }", "[Go](/go)", "site-markup"),
+    ],
+)
+def test_a_named_rule_drops_only_markup_and_can_be_turned_off(markdown, expected, rule):
+    result = Chunker().explain(markdown)
+    assert [c.text for c in result.chunks] == [expected]
+    assert list(result.dropped) == [rule]
+    assert text_of(markdown, keep=[rule]).split() == markdown.split()
+
+
+@pytest.mark.parametrize(
+    ("heading", "title", "anchor"),
+    [
+        ("## Set *up* `a_b` [now](/x) &amp; go ##", "Set up a_b now & go", None),
+        ("## Install {#setup}", "Install", "setup"),
+        ('## 1.2 <small>May</small> { id="1.2" }', "1.2 May", "1.2"),
+        ('## <a name="top"></a>Top', "Top", "top"),
+        ("## Using List<T> and snake_case", "Using List<T> and snake_case", None),
+        ("> ## Quoted", "Quoted", None),
+        ('<h2 id="raw" align="center">Raw</h2>', "Raw", "raw"),
+    ],
+)
+def test_a_heading_path_is_plain_text(heading, title, anchor):
+    (only,) = chunk(f"{heading}\n\nText")
+    assert only.sections[0][:2] == ((title,), anchor)
+
+
+@pytest.mark.parametrize(
+    "front",
+    ["---\ntitle: Guide\nday: 2026-01-02\n---\n", '+++\ntitle = "Guide"\nday = 2026-01-02\n+++\n'],
+)
+def test_front_matter_becomes_metadata_and_its_title_leads(front):
+    (only,) = chunk(f"{front}## Part\n\nText", metadata={"set": "docs"})
+    assert only.metadata == {"title": "Guide", "day": "2026-01-02", "set": "docs"}
+    assert (only.text, only.start_line) == ("Guide\n\n## Part\n\nText", 5)
+    assert chunk(f"{front}# Guide\n\nText")[0].heading_path == ("Guide",)
+
+
+def test_broken_front_matter_is_kept_as_text_with_a_notice():
+    result = Chunker().explain("---\ntitle: a: b\n---\nText")
+    assert [(c.text, c.heading_path) for c in result.chunks] == [("title: a: b\n\nText", ())]
+    assert [notice.rule for notice in result.notices] == ["bad-front-matter"]
+
+
+def test_front_matter_that_would_explode_is_refused():
+    bomb = "".join(
+        f"k{i}: &a{i} [{', '.join([f'*a{i - 1}' if i else 'x'] * 9)}]\n" for i in range(9)
+    )
+    with pytest.raises(InputError, match="front_matter_aliases"):
+        chunk(f"---\n{bomb}---\nText")
+    with pytest.raises(InputError, match="nested too deep"):
+        chunk("---\nkey:\n" + " - " * 30_000 + "x\n---\nText")
+
+
+@pytest.mark.parametrize(
+    ("markdown", "rows"),
+    [
+        ("a   | b\n----|---\n1   | 2", [["a", "b"], ["1", "2"]]),
+        ("| a | b |\n|-|-|\n| 1 | 2 | 3 |", [["a", "b", ""], ["1", "2", "3"]]),
+        ("| a | b |\n|-|-|\n| `x|y` | 2 |", [["a", "b"], ["`x|y`", "2"]]),
+        ("| a | b |\n| | mm |\n|-|-|\n| 1 | 2 |", [["a", "b mm"], ["1", "2"]]),
+        ("| a | b |\n|-|-|\n| 1 | 2 |\nProse", [["a", "b"], ["1", "2"]]),
+        ("> | a | b |\n> |-|-|\n> | 1 | 2 |", [["a", "b"], ["1", "2"]]),
+        (
+            "<html><body><table><tr><th>a<th>b<tr><td colspan=2>1</table></body></html>",
+            [["a", "b"], ["1", ""]],
+        ),
+    ],
+)
+def test_tables_come_out_as_valid_gfm(markdown, rows):
+    assert oracles.tables(text_of(markdown)) == [rows]
+
+
+def test_only_the_padding_of_cells_is_squeezed():
+    assert (
+        text_of("|  a   | b |\n|:------|--:|\n| `x  y`   | 2 |")
+        == "| a | b |\n|:---|--:|\n| `x  y` | 2 |"
+    )
+
+
+@pytest.mark.parametrize(
+    "markdown",
+    [
+        "> ```go\n> # a\n>   b\n> ```",
+        "- item\n\n  - inner\n\n    ```go\n    # a\n      b\n    ```",
+        '=== "Tab"\n\n    ```go\n    # a\n      b\n    ```',
+        "<Tabs>\n  <Tab>\n\n      ```go\n      # a\n        b\n      ```\n  </Tab>\n</Tabs>",
+        "{{< highlight go >}}\n# a\n  b\n{{< /highlight >}}",
+        "```go\n# a\n  b",
+    ],
+)
+def test_code_is_fenced_wherever_it_is_nested(markdown):
+    assert oracles.fences(text_of(markdown)) == [("go", "# a\n  b\n")]
+
+
+def test_a_footnote_body_is_prose():
+    assert chunk("Text[^1]\n\n[^1]: Note.\n\n    " + "More of it. " * 9)[0].chunk_kind == "prose"
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+def test_spans_index_the_source_as_it_was_given(line_end):
+    paragraphs = [f"Form\x0cfeed {i} and\u2028more words, to fill the chunk." for i in range(9)]
+    source = "\ufeff" + (line_end * 2).join(paragraphs)
+    chunks = chunk(source, max_tokens=32)
+    assert len(chunks) > 2
+    for c in chunks:
+        assert source[c.start_char : c.end_char].replace(line_end, "\n") == c.body
+        assert c.start_line == source.count(line_end, 0, c.start_char) + 1
+        assert c.end_line == source.count(line_end, 0, c.end_char) + 1

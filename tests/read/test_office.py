@@ -1,0 +1,98 @@
+import datetime
+import io
+import zipfile
+
+import docx
+import openpyxl
+import pytest
+from docx.oxml import parse_xml
+from docx.oxml.ns import nsdecls
+from openpyxl.comments import Comment
+
+from chunker import Chunker, InputError, chunk
+
+
+def saved(document):
+    file = io.BytesIO()
+    document.save(file)
+    return file.getvalue()
+
+
+@pytest.fixture(scope="module")
+def letter():
+    document = docx.Document()
+    document.add_heading("Pumps", 1)
+    paragraph = document.add_paragraph("Check daily.")
+    document.add_comment(paragraph.runs, text="Really?")
+    paragraph._p.append(
+        parse_xml(f"<w:del {nsdecls('w')}><w:r><w:delText>weekly</w:delText></w:r></w:del>")
+    )
+    document.add_paragraph("Oil", "List Bullet")
+    table = document.add_table(2, 3)
+    for cell, text in zip(table._cells, ["Site", "Low", "High", "North", "1", "2"], strict=True):
+        cell.text = text
+    return saved(document)
+
+
+@pytest.fixture(scope="module")
+def workbook():
+    book = openpyxl.Workbook()
+    sheet = book.active
+    sheet.title = "Levels"
+    for row in [
+        ["Spring survey"],
+        [],
+        ["Site", "Day", "Level"],
+        ["North", datetime.date(2026, 3, 1), 0.1 + 0.2],
+        [None, "n/a", 7],
+    ]:
+        sheet.append(row)
+    sheet.merge_cells("A4:A5")
+    sheet["C5"].comment = Comment("Doubtful", "")
+    hidden = book.create_sheet("Secret")
+    hidden.append(["salary"])
+    hidden.sheet_state = "hidden"
+    book.create_sheet("Empty")
+    return saved(book)
+
+
+def test_docx(letter):
+    result = Chunker().explain(letter, source="a.DOCX")
+    (only,) = result.chunks
+    table = "| Site | Low | High |\n| --- | --- | --- |\n| North | 1 | 2 |"
+    assert only.text == f"# Pumps\n\nCheck daily.\n\n- Oil\n\n{table}"
+    assert (only.start_line, only.start_char) == (None, None)
+    assert result.dropped == {"comments": 7, "tracked-deletions": 6}
+    kept = chunk(letter, "docx", keep=["comments", "tracked-deletions"])[0].text
+    assert "weekly" in kept and "Really?" in kept
+
+
+def test_xlsx(workbook):
+    result = Chunker().explain(workbook, "xlsx")
+    table = "| Site | Day | Level |\n| --- | --- | --- |\n| North | 2026-03-01 | 0.3 |\n| North | n/a | 7 |"
+    assert [c.text for c in result.chunks] == [f"# Levels\n\nSpring survey\n\n{table}"]
+    assert result.dropped == {"hidden-sheets": 6, "comments": 8}
+    kept = chunk(workbook, "xlsx", keep=["hidden-sheets", "comments"])[0].text
+    assert "salary" in kept and "Doubtful" in kept
+
+
+@pytest.mark.parametrize("format", ["docx", "xlsx"])
+def test_a_damaged_file_is_refused(format, letter, workbook):
+    for data in (letter[:500], b"text", workbook if format == "docx" else letter):
+        with pytest.raises(InputError, match=f"not a readable {format.upper()}"):
+            chunk(data, format)
+
+
+def test_limits_are_checked_before_anything_is_unpacked_or_allocated(tmp_path):
+    rules = tmp_path / "rules.toml"
+    rules.write_text("limits.unpacked_bytes = 1000")
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as package:
+        package.writestr("word/document.xml", " " * 1001)
+    with pytest.raises(InputError, match="unpacked_bytes"):
+        chunk(file.getvalue(), "docx", rules=rules)
+
+    book = openpyxl.Workbook()
+    book.active["A1"] = book.active["XFD1048576"] = "corner"
+    with pytest.raises(InputError, match="table_cells"):
+        chunk(saved(book), "xlsx")

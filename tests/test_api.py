@@ -1,0 +1,126 @@
+import dataclasses
+import hashlib
+import json
+import random
+import uuid
+
+import pytest
+
+from chunker import Chunker, InputError, OptionError, chunk
+from tests import oracles
+
+DOCS = oracles.FIXTURES / "docs"
+SENTENCES = [
+    f"Gauge {i} is read at dawn{', then again' * (i % 3)} by the crew." for i in range(600)
+]
+
+
+@pytest.mark.parametrize("path", sorted(DOCS.rglob("*.*")), ids=lambda path: path.name)
+def test_golden_output(path, request):
+    """Moved boundaries make users re-index, so they must show in review. Refresh with --accept."""
+    shown = "".join(
+        f"===== {c.id} {c.chunk_kind}, {c.token_count} tokens, lines {c.start_line}-{c.end_line}\n{c.text}\n"
+        for c in chunk(path)
+    )
+    golden = oracles.FIXTURES / "golden" / f"{path.name}.txt"
+    if request.config.getoption("--accept"):
+        golden.write_bytes(shown.encode())
+    assert shown == golden.read_bytes().decode()
+
+
+def test_a_str_is_content_and_a_path_is_a_file():
+    path = DOCS / "reference" / "errors.html"
+    assert [c.text for c in chunk(str(path))] == [str(path)]
+    assert chunk(path) == chunk(path.read_bytes(), source="errors.html")
+    assert chunk(path) == chunk(path.read_text(), "HTML", source="errors.html")
+
+
+@pytest.mark.parametrize("format", ["markdown", "html", "text", "csv", "docx", "xlsx"])
+def test_an_empty_file_has_no_chunks(format):
+    assert chunk(b"", format) == []
+
+
+def test_wrong_input_is_refused(tmp_path):
+    with pytest.raises(OptionError, match="unknown format 'pdf'"):
+        chunk("text", "pdf")
+    with pytest.raises(TypeError, match="not NoneType"):
+        chunk(None)
+    with (tmp_path / "huge.md").open("wb") as file:
+        file.truncate(200_000_001)
+    with pytest.raises(InputError, match="file_bytes"):
+        chunk(tmp_path / "huge.md")
+
+
+def test_a_chunk_is_immutable_hashable_and_json():
+    first = chunk(DOCS / "pricing.md")[0]
+    with pytest.raises(dataclasses.FrozenInstanceError):
+        first.text = ""
+    assert len({first, chunk(DOCS / "pricing.md")[0]}) == 1
+    assert list(first.to_dict()) == [field.name for field in dataclasses.fields(first)]
+    assert json.loads(json.dumps(first.to_dict())) == first.to_dict()
+
+
+def test_ids_follow_the_documented_recipe_and_tell_repeats_apart():
+    chunks = chunk(("Same words again and again, " * 3 + "\n\n") * 3, max_tokens=32, source="a.md")
+    assert len({c.text for c in chunks}) == 1
+    for repeat, c in enumerate(chunks):
+        data = bytearray(hashlib.sha256(f"a.md\0{repeat}\0{c.text}".encode()).digest()[:16])
+        data[6], data[8] = data[6] & 0x0F | 0x80, data[8] & 0x3F | 0x80
+        assert c.id == str(uuid.UUID(bytes=bytes(data)))
+
+
+def test_an_inserted_sentence_changes_few_ids():
+    generator = random.Random(3)
+    parts = []
+    for index, sentence in enumerate(SENTENCES):
+        breaks = [" ", "\n\n", f"\n\n## Part {index}\n\n"]
+        parts.append(sentence + generator.choices(breaks, [12, 5, 1])[0])
+    before = {c.id for c in chunk("".join(parts))}
+    edits = (
+        [*parts[:at], "A new sentence is added here. ", *parts[at:]] for at in range(5, 600, 10)
+    )
+    changed = [len({c.id for c in chunk("".join(edit))} - before) for edit in edits]
+    assert 1 <= sum(changed) / len(changed) <= 2
+
+
+def test_the_heading_line_names_what_the_body_does_not_open_with():
+    text = f"# A\n\n## B\n\n{' '.join(SENTENCES[:9])}\n\n## C\n\n{' '.join(SENTENCES[:4])}"
+    first, second, third = chunk(text, max_tokens=80)
+    assert (first.body_start, first.heading_path) == (0, ("A", "B"))
+    assert second.text.startswith("A > B\n\nGauge")
+    assert third.text.startswith("A\n\n## C\n\n")
+    assert {c.body_start for c in chunk(text, max_tokens=80, heading_line=False)} == {0}
+
+
+def test_split_levels_always_start_a_chunk():
+    text = "# A\n\none\n\n## B\n\ntwo\n\n### C\n\nthree\n\n### D\n\n## E\n\nfour\n\n## End"
+    assert [c.body for c in chunk(text, split_levels=[2])] == [
+        "# A\n\none",
+        "## B\n\ntwo\n\n### C\n\nthree",
+        "### D\n\n## E\n\nfour\n\n## End",
+    ]
+
+
+def test_overlap_repeats_whole_sentences_inside_the_cap():
+    text = " ".join(SENTENCES[:40])
+    result = Chunker(100, overlap_tokens=25).explain(text)
+    for before, c, cut in zip(result.chunks, result.chunks[1:], result.cuts[1:], strict=False):
+        repeated = c.text[: cut.repeated]
+        assert repeated.startswith("Gauge") and before.text.endswith(repeated)
+        assert 0 < oracles.count(repeated) <= 25 and c.token_count <= 100
+        assert text[c.start_char : c.end_char] == c.text
+
+
+def test_the_explanation_accounts_for_the_split():
+    result = Chunker().explain(DOCS / "pricing.md")
+    assert (result.tables_split, result.headings_merged, result.notices) == (1, 7, [])
+    assert [cut.reason for cut in result.cuts[:2]] == ["start", "row"]
+    assert [sample.kind for sample in result.before[:4]] == ["heading", "prose", "heading", "table"]
+    assert all(sample.token_count == oracles.count(sample.text) for sample in result.before)
+    assert 480 < result.greedy[0] <= 512
+
+
+def test_a_law_that_yields_leaves_a_notice_with_its_line():
+    text = f"Text.\n\n```\n{'word ' * 99}\n```\n\n| a | b |\n|-|-|\n| key | {'word ' * 99} |"
+    notices = Chunker(48).explain(text).notices
+    assert [(notice.rule, notice.line) for notice in notices] == [("long-line", 4), ("wide-row", 9)]

@@ -1,0 +1,52 @@
+import pickle
+
+import pytest
+import tokenizers
+
+from chunker import Chunker, OptionError, chunk
+from chunker.tokens import load_tokenizer
+from tests import oracles
+
+TEXTS = [path.read_text(errors="replace") for path in sorted(oracles.FIXTURES.rglob("*.*"))]
+PAGE = (oracles.FIXTURES / "docs" / "pricing.md").read_text()
+
+
+@pytest.mark.parametrize("name", ["cl100k_base", "o200k_base"])
+def test_built_in_counts_equal_tiktokens(name):
+    texts = [*TEXTS, "<|endoftext|>", "", " \n\n "]
+    assert load_tokenizer(name).count(texts) == [oracles.count(text, name) for text in texts]
+
+
+def test_a_model_name_an_encoding_and_a_function():
+    assert load_tokenizer("gpt-4o").name == "o200k_base"
+    assert chunk(PAGE, tokenizer=oracles.encoding()) == chunk(PAGE)
+    assert all(c.token_count == len(c.text) <= 200 for c in chunk(PAGE, None, 200, tokenizer=len))
+
+
+def test_tiktoken_survives_a_million_spaces():
+    assert [c.text for c in chunk("a" + " " * 1_000_000 + "b", tokenizer=oracles.encoding())] == [
+        "a b"
+    ]
+
+
+def test_hugging_face_counts_cover_special_tokens_and_ignore_truncation(tmp_path):
+    name = "sentence-transformers/all-MiniLM-L6-v2"  # its file truncates and pads to 128
+    try:
+        original = tokenizers.Tokenizer.from_pretrained(name)
+    except Exception as error:
+        pytest.skip(f"{name} could not be downloaded: {error}")
+    original.save(str(tmp_path / "tokenizer.json"))
+
+    chunks = pickle.loads(pickle.dumps(Chunker(rules="minilm"))).chunk(PAGE)
+    for c in chunks:
+        ids = original.compile().encode(c.text, padding=None, truncation=None).ids
+        assert (ids[0], ids[-1], len(ids)) == (101, 102, c.token_count)
+    assert 128 < max(c.token_count for c in chunks) <= 256
+    for tokenizer in (original, tmp_path / "tokenizer.json", name):
+        assert chunk(PAGE, max_tokens=256, tokenizer=tokenizer) == chunks
+
+
+@pytest.mark.parametrize("tokenizer", ["cl100k", "missing.json", 3])
+def test_an_unknown_tokenizer_is_refused(tokenizer):
+    with pytest.raises(OptionError, match="tokenizer"):
+        Chunker(tokenizer=tokenizer)
