@@ -27,7 +27,8 @@ class Files:
     """The documents in some files and folders, found as they are asked for. `-` is standard input.
 
     Sources are paths below `root`, by default the inputs' common folder. `outputs` are never
-    read. After a pass, `skipped` counts what was passed over, by extension or by reason.
+    read, and a stream is refused past `max_stream_bytes`. After a pass, `skipped` counts what
+    was passed over, by extension or by reason.
     """
 
     def __init__(
@@ -57,9 +58,8 @@ class Files:
         }
         self.paths = _sources([path for path in paths if path not in self.streams], root)
         self._named = set(map(str, self.paths))  # left out of a walk, as each has its own turn
-        if len({*self.streams.values(), *self.paths.values()}) < len(self.streams) + len(
-            self.paths
-        ):
+        names = [*self.streams.values(), *self.paths.values()]
+        if len(set(names)) < len(names):
             raise OptionError("a stream has the same name as another input")
 
     def __iter__(self) -> Iterator[Document | Failure]:
@@ -133,7 +133,7 @@ class Files:
         """The entry's path below the top, unless it is to be passed over."""
         is_folder = entry.is_dir(follow_symlinks=False)
         below = folder + entry.name + "/" * is_folder
-        if below in self.exclude if is_folder else not self._selects(below):
+        if below in self.exclude or not (is_folder or self._selects(below)):
             return None
         if not self.hidden and (entry.name.startswith(HIDDEN_STARTS) or entry.name in HIDDEN_NAMES):
             self.skipped["hidden"] += 1

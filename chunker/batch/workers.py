@@ -12,6 +12,7 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from itertools import islice
 from multiprocessing.connection import Connection, wait
 from typing import Any, Generic, TypeVar
 
@@ -79,11 +80,8 @@ def map_batches(
             return  # reading from the pipe will tell of the death
 
     def has_room() -> bool:
-        ahead = (
-            len(pending) < jobs
-            or sum(batch.size for batch in pending) - pending[0].size < AHEAD_BYTES
-        )
-        return len(busy) < jobs and ahead
+        ahead = sum(batch.size for batch in islice(pending, 1, None))
+        return len(busy) < jobs and (len(pending) < jobs or ahead < AHEAD_BYTES)
 
     try:
         while True:

@@ -1,6 +1,5 @@
 """`chunker split`: files, folders, standard input or records in, and a file of chunks out."""
 
-import gc
 import signal
 import sys
 from collections.abc import Callable, Iterator
@@ -96,7 +95,6 @@ def command(
 @contextmanager
 def _as_unix_filter() -> Iterator[None]:
     """Clean up on SIGTERM, and die of SIGPIPE when the reader has left, as `cat` does."""
-    gc.freeze()  # the collector need not search the imports again and again
     handler = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:
         yield
