@@ -43,7 +43,9 @@ if __name__ == "__main__":
     deadline = time.monotonic() + float(sys.argv[1] if sys.argv[1:] else 600)
     generator, runs, faults = random.Random(), 0, Counter()
     while time.monotonic() < deadline:
-        trials = [(check_shortcut, scraps.markdown(generator)) for _ in range(4)]
+        trials = [
+            (check_shortcut, make(generator)) for make in [scraps.markdown, scraps.container] * 3
+        ]
         trials += [
             (check_chunks, getattr(scraps, f)(generator), f) for f in ("markdown", "html", "csv")
         ]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, Protocol
+from typing import Any, Protocol
 
 from chunker.result import Kind, Notice
 
@@ -63,17 +63,12 @@ class Code(Block):
     language: str = ""
 
 
-class Point(NamedTuple):
-    block: Block
-    offset: int  # in its text
-
-
 class Locator(Protocol):
-    def __call__(self, start: Point, end: Point) -> Span:
-        """Where the text from `start` up to `end` stands in the source."""
+    def __call__(self, first: Block, start: int, last: Block, end: int) -> Span:
+        """Where the text from `first.text[start:]` through `last.text[:end]` is in the source."""
 
 
-def nowhere(start: Point, end: Point) -> Span:
+def nowhere(first: Block, start: int, last: Block, end: int) -> Span:
     return None, None, None, None
 
 

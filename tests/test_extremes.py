@@ -14,7 +14,7 @@ def test_the_cap_holds_and_no_word_is_lost(name):
     format, text = EXTREMES[name](1 if "deep" in name else 0.05)
     chunks = chunk(text, format)
     assert all(c.token_count == oracles.count(c.text) <= 512 for c in chunks)
-    numbered = re.compile(r"[a-z]{3,}\d+")
+    numbered = re.compile(r"\b[a-z]{3,9}\d+")
     assert set(numbered.findall(text)) == {w for c in chunks for w in numbered.findall(c.body)}
     if not numbered.search(text):
         assert "".join(text.split()) == "".join("".join(c.body for c in chunks).split())

@@ -4,6 +4,7 @@ import logging
 import re
 
 from chunker.errors import InputError, OptionError
+from chunker.read.values import whole_characters
 from chunker.result import Notice
 
 _BYTE_ORDER_MARKS = (b"\xff\xfe", b"\xfe\xff", b"\x00\x00\xfe\xff")
@@ -15,7 +16,7 @@ def decode(data: bytes, encoding: str | None, is_html: bool, notices: list[Notic
     if data.startswith(b"%PDF-"):
         raise InputError("this is a PDF: convert it to Markdown first")
     if encoding:
-        text = _as_told(data, encoding, notices)
+        text = whole_characters(_as_told(data, encoding, notices))
     elif (utf8 := _as_utf8(data)) is not None:
         text = utf8
     else:
@@ -23,7 +24,7 @@ def decode(data: bytes, encoding: str | None, is_html: bool, notices: list[Notic
 
         logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # a notice or an error says it
         guess = UnicodeDammit(data, is_html=is_html)
-        text = guess.unicode_markup or ""
+        text = whole_characters(guess.unicode_markup or "")
         if not data.startswith(_BYTE_ORDER_MARKS) and not guess.declared_html_encoding:
             notices.append(
                 Notice("guessed-encoding", f"read as {guess.original_encoding}, a guess")

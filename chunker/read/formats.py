@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import cache
 from importlib import import_module
-from os import PathLike, fspath
-from pathlib import Path
+from io import FileIO
+from os import PathLike, fspath, fstat
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from chunker.config import Rules
@@ -54,8 +54,9 @@ def read(
         name = _named(format) or format_of(source) or "markdown"
     elif isinstance(content, PathLike):
         name = _named(format) or format_of(fspath(content)) or format_of(source) or "markdown"
-        _check_size(Path(content).stat().st_size, rules)
-        content = Path(content).read_bytes()
+        with FileIO(content) as file:
+            _check_size(fstat(file.fileno()).st_size, rules)
+            content = file.readall()
     elif hasattr(content, "decode_contents"):  # a BeautifulSoup or one of its tags
         return _read_soup(content, rules)
     else:
@@ -71,7 +72,9 @@ def read(
     notices: list[Notice] = []
     if isinstance(content, bytes):
         content = decode(content, encoding, name == "html", notices)
-    document = _reader(name)(whole_characters(content), rules)
+    else:
+        content = whole_characters(content)
+    document = _reader(name)(content, rules)
     document.notices[:0] = notices
     return document
 

@@ -1,16 +1,13 @@
 """Text as the readers want it, and the way back to positions in the text as it was given."""
 
-import re
 from bisect import bisect_left, bisect_right
 from itertools import accumulate
 
-from chunker.model import Marks, Point, Span
+from chunker.model import Block, Marks, Span
 
 # Readers find the starts of lines and paragraphs by the line breaks before them.
 _PAD = "\n\n"
 START = len(_PAD)
-
-_SPACE = re.compile(r"\s*")
 
 
 class LineCounter:
@@ -40,26 +37,27 @@ class Source:
             self._crlfs = list(accumulate([len(line) + 1 for line in lines[:-1]], initial=-1))[1:]
             text = "\n".join(lines).replace("\r", "\n")
         self.text = text.replace("\0", "\ufffd") + ("" if text.endswith("\n") else "\n")
-        self._start_lines, self._end_lines = LineCounter(self.text), LineCounter(self.text)
+        self._lines = LineCounter(self.text)
+        self._last: tuple[tuple[int, int], Span] | None = None
 
-    def __call__(self, start: Point, end: Point) -> Span:
+    def __call__(self, first: Block, start: int, last: Block, end: int) -> Span:
         text = self.text
-        first, last = _position(start), _position(end)
-        if start.block.kind != "code":
-            first = _SPACE.match(text, first).end()  # type: ignore[union-attr]
-        first = min(first, len(text) - 1)
-        while last > first and text[last - 1].isspace():
-            last -= 1
-        last = max(first, last)
-        lines = self._start_lines.at(first), self._end_lines.at(last)
-        return *lines, self._given(first), self._given(last)
+        start, end = min(_position(first, start), len(text) - 1), _position(last, end)
+        while start < end - 1 and first.kind != "code" and text[start].isspace():
+            start += 1
+        while end > start and text[end - 1].isspace():
+            end -= 1
+        end = max(start, end)
+        if not self._last or self._last[0] != (start, end):  # the parts of a wide row share a span
+            lines = self._lines.at(start), self._lines.at(end)
+            self._last = (start, end), (*lines, self._given(start), self._given(end))
+        return self._last[1]
 
     def _given(self, position: int) -> int:
         return position + self._shift + bisect_left(self._crlfs, position)
 
 
-def _position(point: Point) -> int:
-    block, offset = point
+def _position(block: Block, offset: int) -> int:
     if offset >= len(block.text):
         return block.end
     if not block.marks or not offset:

@@ -6,10 +6,10 @@ from chunker.config import Rules
 from chunker.model import Block, Document
 from chunker.read.source import Source
 
-PARAGRAPH = re.compile(r"^(?:[^\S\n]*+\S.*+\n)++", re.MULTILINE)
+PARAGRAPH = re.compile(r"\n((?:[^\S\n]*+\S.*+\n)++)")  # searched from the line break before it
 
 
 def read_text(text: str, rules: Rules) -> Document:
     source = Source(text)
     found = PARAGRAPH.finditer(source.text)
-    return Document([Block("prose", f"{match[0]}\n", *match.span()) for match in found], source)
+    return Document([Block("prose", f"{match[1]}\n", *match.span(1)) for match in found], source)

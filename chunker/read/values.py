@@ -16,7 +16,7 @@ def whole_characters(text: str) -> str:
     """Lone surrogates have no UTF-8 form, so they become U+FFFD. The length stays."""
     if not text.isascii():
         try:
-            text.encode()
+            text.encode("utf-16")  # faster than UTF-8, and as strict
         except UnicodeEncodeError:
             return _SURROGATE.sub("\ufffd", text)
     return text
@@ -25,10 +25,10 @@ def whole_characters(text: str) -> str:
 def json_values(value: Any, depth: int = 0) -> Any:
     """A copy in JSON's types. Dates become ISO 8601 text, and what JSON lacks becomes text."""
     if isinstance(value, str):
-        return whole_characters(str(value))
+        return value if type(value) is str and value.isascii() else whole_characters(str(value))
     if depth > _MAX_DEPTH:
         raise InputError(f"the metadata is nested more than {_MAX_DEPTH} deep")
-    if isinstance(value, Mapping):
+    if isinstance(value, dict | Mapping):
         return {whole_characters(str(k)): json_values(v, depth + 1) for k, v in value.items()}
     if isinstance(value, list | tuple):
         return [json_values(item, depth + 1) for item in value]

@@ -1,7 +1,7 @@
 """Pieces into texts: price the cuts, plan them, and build what lies between."""
 
+import re
 from dataclasses import dataclass
-from itertools import accumulate, pairwise
 
 from chunker.config import Rules
 from chunker.split.boundaries import INSIDE_SENTENCE
@@ -10,6 +10,7 @@ from chunker.split.pieces import AFTER_HEADING, FORCED, IN_HEADING, Budget, Piec
 from chunker.split.plan import cheapest_cuts
 from chunker.tokens import Count
 
+_FIRST_SPACE = re.compile(r" (?<=\S )(?=\S)")
 _LOST_SPACE = 2  # tokens that a word can gain when it opens a chunk, without its space
 
 
@@ -23,6 +24,7 @@ class Draft:
     line: str
     repeated: str  # terms, then a table header or a fence
     text: str
+    head_end: int  # where its first piece ends in `text`
     size: int = 0
 
 
@@ -44,37 +46,46 @@ def draft_chunks(
     pieces: list[Piece], prices: dict[str, int], overlap: int, budget: Budget
 ) -> list[Draft]:
     room = budget.room
-    totals = list(accumulate([piece.size for piece in pieces], initial=0))
-    starts, ends, spares = [], [], []
-    needed = closer = 0
-    is_bound = False
-    for index in reversed(range(len(pieces))):
+    # For each piece at which a chunk may start: its index, the first piece with any overlap,
+    # and the tokens left for context. Then the same pieces as the planner wants them.
+    options: list[tuple[int, int, int]] = []
+    starts, ends, costs = [], [], []
+    total = end = closer = 0  # tokens are counted back from the end of the document
+    for index in range(len(pieces) - 1, -1, -1):
         piece = pieces[index]
-        # The least that a chunk from here can hold is all up to the next cut that is allowed.
-        needed = piece.size + (needed if is_bound else closer)
-        _, opener, _, next_closer = piece.frame
-        spare = room - opener - needed
+        total -= piece.size
+        if piece.cut == AFTER_HEADING and index and _stays_bound(pieces, index, end - total, room):
+            continue
+        _, opener, _, closer = piece.frame
+        spare = room - opener - (end - total)
         context = context_of(piece).size
+        first = index
         if context > spare:
-            context = max(spare, 0)
-        spares.append(spare)
-        starts.append(totals[index] - opener - context)
-        ends.append(totals[index + 1] + closer)
-        closer, is_bound = next_closer, piece.cut == AFTER_HEADING
-    for column in starts, ends, spares:
-        column.reverse()
+            context = spare
+        elif overlap:
+            first = _overlap_from(pieces, index, min(overlap, spare - context) - _LOST_SPACE)
+            context += sum(earlier.size for earlier in pieces[first:index])
+        options.append((index, first, spare))
+        starts.append(total - opener - context)
+        ends.append(end)
+        costs.append(prices[piece.cut])
+        end = total + closer
 
-    firsts = list(range(len(pieces)))
-    for index in firsts[1:] if overlap else ():
-        left = min(overlap, spares[index] - pieces[index].place.size) - _LOST_SPACE
-        firsts[index] = _overlap_from(pieces, index, left)
-        starts[index] -= totals[index] - totals[firsts[index]]
-
-    cuts = cheapest_cuts(starts, ends, [prices[piece.cut] for piece in pieces], budget.target, room)
+    cuts = cheapest_cuts(starts[::-1], ends[::-1], costs[::-1], budget.target, room)
+    chosen = [options[-1 - cut] for cut in cuts]
+    stops = [*(fresh for fresh, _, _ in chosen[1:]), len(pieces)]
     return [
-        _draft(pieces, firsts[fresh], fresh, stop, max(spares[fresh], 0), budget.count)
-        for fresh, stop in pairwise([*cuts, len(pieces)])
+        _draft(pieces, first, fresh, stop, spare, budget.count)
+        for (fresh, first, spare), stop in zip(chosen, stops, strict=False)
     ]
+
+
+def _stays_bound(pieces: list[Piece], index: int, size: int, room: int) -> bool:
+    """Whether `size` tokens from `index` fit in one chunk with all that they must follow."""
+    while index and size <= room and pieces[index].cut == AFTER_HEADING:
+        index -= 1
+        size += pieces[index].size
+    return size + pieces[index].frame.opener_size <= room
 
 
 def _overlap_from(pieces: list[Piece], index: int, room: int) -> int:
@@ -102,28 +113,35 @@ def _draft(
     if place.size > spare:
         terms = clip(terms, spare, count)
         line = line and shorten_line(place.path, spare - count([terms])[0], count)
-    body = "".join([piece.text for piece in pieces[first:stop]]).rstrip()
-    if head.block.kind != "code":
-        body = body.lstrip()
+    whole = "".join([piece.text for piece in pieces[first:stop]])
+    body = whole if head.block.kind == "code" else whole.lstrip()
+    head_end = len(head.text) - len(whole) + len(body)
+    body = body.rstrip()
     if stop < len(pieces) and (closer := pieces[stop].frame.closer):
         body = f"{body}\n{closer[:-1]}"
     repeated = terms + head.frame.opener
-    return Draft(first, fresh, stop, line, repeated, line + repeated + body)
+    context = line + repeated
+    return Draft(first, fresh, stop, line, repeated, context + body, len(context) + head_end)
 
 
 def size_by_parts(draft: Draft, pieces: list[Piece], count: Count) -> int:
-    """For an additive tokenizer: only a chunk's two ends differ from pieces counted before."""
-    text = draft.text
-    inner = pieces[draft.first + 1 : draft.stop - 1]
+    """For an additive tokenizer: a chunk differs from its pieces only in their outermost words."""
+    text, end = draft.text, draft.head_end
     head = pieces[draft.first]
-    start = len(draft.line) + len(draft.repeated)
-    start += len(head.text if head.block.kind == "code" else head.text.lstrip())
-    size, end = 0, start
-    for piece in inner:
+    size = head.size
+    for piece in pieces[draft.first + 1 : draft.stop]:
         if text[end - 1] != "\n" and text[end] != " ":
             return count([text])[0]
         size += piece.size
         end += len(piece.text)
-    if not inner or (text[end - 1] != "\n" and text[end] != " "):
+    if size == head.size:
         return count([text])[0]
-    return size + sum(count([text[:start], text[end:]]))
+    # What is counted again: all up to a space in the first piece, and all from one in the last.
+    first, last = head.text, piece.text
+    opening = found.start() if (found := _FIRST_SPACE.search(first)) else len(first)
+    closing = last.rfind(" ", 0, len(last.rstrip()))
+    if closing <= 0 or last[closing - 1].isspace():
+        closing = 0
+    new = text[: draft.head_end - len(first) + opening], text[end - len(last) + closing :]
+    sizes = count([*new, first[:opening], last[closing:]])
+    return size + sizes[0] + sizes[1] - sizes[2] - sizes[3]

@@ -6,7 +6,11 @@ from chunker.model import Code
 from chunker.split.pieces import LEAST_ROOM, NO_FRAME, Budget, Frame, Piece
 from chunker.split.prose import Sizes, prose_pieces, take_apart
 
-_LINE = re.compile(r"(?:[^\S\n]*+\n)*+.*+\n(?:[^\S\n]*+\n)*+")  # with the blank lines around it
+_BLANKS = r"(?:[^\S\n]*+\n)*+"
+_LINE = re.compile(rf"{_BLANKS}.*+\n{_BLANKS}")
+# Short lines come a few at a time, up to a blank one: finer cuts would only slow the planner.
+_SHORT_LINES = re.compile(rf"{_BLANKS}.*+\n(?:(?=.{{0,60}}+\n)[^\S\n]*+\S.*+\n){{0,3}}+{_BLANKS}")
+_ROOM_FOR_GROUPS = 256
 
 
 def code_pieces(whole: Piece, code: Code, headings: int, budget: Budget) -> list[Piece]:
@@ -16,7 +20,7 @@ def code_pieces(whole: Piece, code: Code, headings: int, budget: Budget) -> list
     opener, closer = f"{code.fence}{code.language}\n", f"{code.fence}\n"
     opener_size, closer_size, first_size = count([opener, f"\n{closer}", first])
     frame = Frame(opener, opener_size, closer, closer_size)
-    lines = _LINE.findall(text, offset, end)
+    lines = (_SHORT_LINES if budget.room >= _ROOM_FOR_GROUPS else _LINE).findall(text, offset, end)
     if first_size > budget.room // 2:  # a fence line this long goes on as the first line of code
         lines.insert(0, first.lstrip(" `~"))
         first, first_size, offset = opener, opener_size, 0

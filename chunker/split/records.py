@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from typing import Any
 
-from chunker.model import Document, Point, Span
+from chunker.model import Document, Span
 from chunker.result import Chunk, Kind, Section, chunk_id
 from chunker.split.assemble import Draft
 from chunker.split.pieces import Piece
@@ -45,33 +45,27 @@ def _survey(draft: Draft, own: list[Piece]) -> tuple[Kind, tuple[str, ...], tupl
     head = own[0]
     sizes: dict[Kind, int] = {"table": 0, "code": 0, "prose": 0, "heading": 0}
     sizes[head.block.kind] = head.frame.opener_size
-    trimmed = 0 if head.block.kind == "code" else len(head.text) - len(head.text.lstrip())
-    position = len(draft.line) + len(draft.repeated) - trimmed
-    start = len(draft.line)
+    position, start = draft.head_end - len(head.text), len(draft.line)
     place = head.place
-    path = None
     sections = []
-    has_text = False
+    last = head
     for piece in own:
         if piece.place is not place:
+            before, place = place, piece.place
             # A heading that only introduces a subsection counts towards that subsection.
-            if has_text or piece.place.outer is not place:
-                if piece.place.path != place.path or piece.place.anchor != place.anchor:
-                    sections.append(Section(place.path, place.anchor, start))
-                    start = position
-            place, has_text = piece.place, False
-        kind = piece.block.kind
-        sizes[kind] += piece.size
+            introduces = place.outer is before and last.block.kind == "heading"
+            if not introduces and (place.path != before.path or place.anchor != before.anchor):
+                sections.append(Section(before.path, before.anchor, start))
+                start = position
+        sizes[piece.block.kind] += piece.size
         position += len(piece.text)
-        if kind != "heading":
-            has_text = True
-            if path is None:
-                path = place.path
+        last = piece
     sections.append(Section(place.path, place.anchor, start))
-    if path is None:
-        return "heading", place.path, tuple(sections)
-    del sizes["heading"]
-    return max(sizes, key=sizes.__getitem__), path, tuple(sections)
+    for piece in own:
+        if piece.block.kind != "heading":
+            del sizes["heading"]
+            return max(sizes, key=sizes.__getitem__), piece.place.path, tuple(sections)
+    return "heading", place.path, tuple(sections)
 
 
 def span_of(draft: Draft, pieces: list[Piece], document: Document) -> Span:
@@ -84,4 +78,4 @@ def span_of(draft: Draft, pieces: list[Piece], document: Document) -> Span:
             rows = block.marks or []
             after = bisect_left(rows, (tail.offset + 1, 0))
             end = rows[after][0] if after < len(rows) else len(block.text)
-    return document.locate(Point(head.block, head.offset), Point(block, end))
+    return document.locate(head.block, head.offset, block, end)

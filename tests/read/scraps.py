@@ -190,6 +190,29 @@ def markdown(random):
     return "\n".join(line() if random.random() < 0.7 else "" for _ in range(random.randint(1, 14)))
 
 
+def container(random):
+    lines = [
+        "",
+        "",
+        "text",
+        "- a",
+        "1. a",
+        "```",
+        "```",
+        "```py",
+        "**b**",
+        '=== "T"',
+        "[a]: b",
+        "# h",
+        "`c`",
+    ]
+    body = (
+        random.choice(["    "] * 6 + ["      ", "        ", ""]) + random.choice(lines)
+        for _ in range(8)
+    )
+    return "\n".join([random.choice(["!!! note", ": a", "[^1]: a"]), *body, "", "end"])
+
+
 def html(random):
     return "".join(random.choices(HTML, k=random.randint(1, 60)))
 

@@ -48,8 +48,9 @@ def check_chunks(text, format):
 
 def test_the_shortcut_equals_the_parser():
     generator = random.Random(1)
-    for _ in range(10_000):
+    for _ in range(6000):
         check_shortcut(scraps.markdown(generator))
+        check_shortcut(scraps.container(generator))
     for path in oracles.FIXTURES.rglob("*.md"):
         check_shortcut(path.read_text(errors="replace"))
 

@@ -4,7 +4,7 @@ from bisect import bisect_left, bisect_right
 
 from turbohtml import Element
 
-from chunker.model import Block, Point, Span
+from chunker.model import Block, Span
 
 
 class PageLines:
@@ -15,11 +15,11 @@ class PageLines:
         self.elements: dict[int, Element] = {}  # by the id of the block that ends with it
         self.rows: dict[int, list[Element]] = {}  # by the id of their table block
 
-    def __call__(self, start: Point, end: Point) -> Span:
-        marks = start.block.marks or []
-        index = bisect_right(marks, (start.offset, self.last_line))
-        first = marks[index - 1][1] if index else start.block.start
-        return first, max(first, self._last_line(*end)), None, None
+    def __call__(self, first: Block, start: int, last: Block, end: int) -> Span:
+        marks = first.marks or []
+        index = bisect_right(marks, (start, self.last_line))
+        line = marks[index - 1][1] if index else first.start
+        return line, max(line, self._last_line(last, end)), None, None
 
     def _last_line(self, block: Block, offset: int) -> int:
         element = self.elements.get(id(block))

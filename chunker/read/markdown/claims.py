@@ -1,6 +1,6 @@
 """What the parser and the shortcut both yield: lines that are something other than paragraphs."""
 
-from typing import Literal, NamedTuple
+from typing import Literal
 
 # Pieces of patterns that the two must agree on.
 RAW_ELEMENT = (
@@ -9,13 +9,13 @@ RAW_ELEMENT = (
 UNPARSED_OPENER = r"<!--|<!\[CDATA\[|\{/\*|<(?i:script|style)(?=[\s>])"
 HIGHLIGHT = r"\{\{[<%][ ]*+highlight\b"
 DELIMITER_ROW = r"(?=.*\|)\|?+[ \t]*+:?+-++:?+[ \t]*+(?:\|[ \t]*+:?+-++:?+[ \t]*+)*+\|?+[ \t]*+"
+# Openers whose indented body is Markdown: admonitions, tabs, components, definitions, footnotes.
+CONTAINER = (
+    r"""(?:!!!|\?\?\?\+?|===[!+]{0,2})[ ]++["\w]|<[A-Z][a-z]|\{\{[<%]|:::|:[ ]|\[\^[^\]\n]++\]:"""
+)
 MAX_HEADER_ROWS = 3
 
 
-class Claim(NamedTuple):
-    """Whole lines of the source. What nothing claims is prose, so no text can get lost."""
-
-    kind: Literal["heading", "fence", "table", "formula", "html", "unparsed"]
-    start: int
-    end: int
-    text: str  # the lines, taken out of any list, quote or indentation
+# A kind, the span of whole lines in the source, and those lines taken out of any list, quote or
+# indentation. What nothing claims is prose, so no text can get lost.
+Claim = tuple[Literal["heading", "fence", "table", "formula", "html", "unparsed"], int, int, str]

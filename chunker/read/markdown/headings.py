@@ -48,7 +48,7 @@ class PlainText:
         from markdown_it.common.utils import normalizeReference
 
         labels = map(normalizeReference, _DEFINITION.findall(self.source))
-        return {"references": dict.fromkeys(labels, {"href": "", "title": ""})}
+        return {"references": {label: {"href": "", "title": ""} for label in labels}}
 
     def __call__(self, content: str) -> str:
         if _INLINE_MARKUP.search(content) and len(content) <= _LONGEST_PARSED:

@@ -1,6 +1,7 @@
 """The drop rules for Markdown. Only markup goes: a component's visible title stays."""
 
 import re
+import sys
 from collections import Counter
 from collections.abc import Callable
 from functools import cache, cached_property
@@ -13,19 +14,21 @@ CODE_SPAN = r"(?P<ticks>`(?<!``)`{0,15}+)(?!`)[\s\S]{1,2000}?(?<!`)(?P=ticks)(?!
 
 _BRACES = r"\{(?:[^{}]|\{(?:[^{}]|\{[^{}]{0,2000}+\}){0,2000}+\}){0,2000}+\}"
 _VALUE = rf"""(?:"[^"]{{0,2000}}+"|'[^']{{0,2000}}+'|{_BRACES}|[^\s"'<>{{}}]++)"""
+# It opens with a set of characters, which the regex engine skips to. Each branch then looks back.
 _MARKUP = re.compile(
-    rf"""(?=[`\\<{{d!?=:])(?:
-      {CODE_SPAN} | \\[<{{`\\]
-    | (?P<comment><!--(?:-?>|[\s\S]*?(?:-->|\Z)) | \{{/\*[\s\S]*?(?:\*/\}}|\Z))
-    | (?P<script><(?P<element>(?i:script|style))(?=[\s>])[\s\S]*?(?:</(?P=element)>|\Z))
-    | (?P<data>data:(?<=[("'<= ]data:)[\w.+-]++/[\w.+-]++(?:;[\w=.-]++){{0,4}}+,[^\s"'<>)]{{16,}}+)
-    | (?P<tag></?(?P<name>[A-Za-z][\w.]*+)
+    rf"""[`\\<{{!?=:](?:
+      (?<=`)(?<!``)(?P<ticks>`{{0,15}}+)(?!`)[\s\S]{{1,2000}}?(?<!`)`(?P=ticks)(?!`)
+    | (?<=\\)[<{{`\\]
+    | (?P<comment>(?<=<)!--(?:-?>|[\s\S]*?(?:-->|\Z)) | (?<=\{{)/\*[\s\S]*?(?:\*/\}}|\Z))
+    | (?P<script>(?<=<)(?P<element>(?i:script|style))(?=[\s>])[\s\S]*?(?:</(?P=element)>|\Z))
+    | (?P<data>(?<=[("'<= ]data:)[\w.+-]++/[\w.+-]++(?:;[\w=.-]++){{0,4}}+,[^\s"'<>)]{{16,}}+)
+    | (?P<tag>(?<=<)/?(?P<name>[A-Za-z][\w.]*+)
         (?P<attributes>(?:\s++(?:[\w:@.-]++(?:={_VALUE})?+|{_BRACES})){{0,50}}+)\s*+/?>)
-    | (?P<shortcode>\{{\{{[<%](?!/\*)\s*+(?P<code>/?\s*+[\w/.-]++)
+    | (?P<shortcode>(?<=\{{)\{{[<%](?!/\*)\s*+(?P<code>/?\s*+[\w/.-]++)
         (?P<arguments>(?:[^{{}}"]|"[^"]{{0,2000}}+"){{0,2000}}?)[%>]\}}\}})
-    | (?P<attribute_list>\{{(?<![{{$]\{{):?[ ]?[#.][^\W\d][^\s{{}}]*+
+    | (?P<attribute_list>(?<=\{{)(?<![{{$]\{{):?[ ]?[#.][^\W\d][^\s{{}}]*+
         (?:[ ]++(?:[#.][\w-]++|[\w-]++={_VALUE})){{0,20}}+[ ]?\}})
-    | (?P<title>(?:!!!|\?\?\?\+?|===[!+]{{0,2}})[ ]++(?=["\w]).*+ | :::++.*+)
+    | (?P<title>(?:(?<=!)!!|(?<=\?)\?\?\+?|(?<==)==[!+]{{0,2}})[ ]++(?=["\w]).*+ | (?<=:)::++.*+)
     )""",
     re.VERBOSE,
 )
@@ -49,7 +52,7 @@ _TITLED_SHORTCODES = ("tab", "details", "expand", "badge", "button", "card", "st
 
 
 @cache
-def _hints(wrappers: frozenset[str]) -> list[tuple[str, Callable[[str], object]]]:
+def _hints(wrappers: frozenset[str]) -> list[tuple[str, Callable[[str, int, int], object]]]:
     names = "|".join(map(re.escape, wrappers))
     return [(sign, re.compile(p.replace("WRAPPERS", names)).search) for sign, p in _HINTS.items()]
 
@@ -73,9 +76,9 @@ class Cleaner:
     def closed_tags(self) -> set[str]:
         return set(re.findall(r"</([\w.]++)>", self.source))
 
-    def may_change(self, text: str) -> bool:
+    def may_change(self, text: str, start: int = 0, end: int = sys.maxsize) -> bool:
         for search in self.hints:  # noqa: SIM110 (any() takes twice as long)
-            if search(text):
+            if search(text, start, end):
                 return True
         return False
 
@@ -84,7 +87,7 @@ class Cleaner:
         if not self.may_change(text) and not _OPENS_WITH_MARKUP.match(text):
             return None
         position = 0
-        if "site-markup" in self.rules.drops:
+        if text[0] in "ie" and "site-markup" in self.rules.drops:
             while statement := _MODULE_LINE.match(text, position):
                 position = statement.end()
             self.dropped["site-markup"] += position
@@ -94,17 +97,21 @@ class Cleaner:
         length = 0
         label = ""
         for match in _MARKUP.finditer(text, position):
+            if match.lastgroup == "ticks":
+                continue
             rule, replacement = self._judge(match)
             if rule not in self.rules.drops:
                 continue
             start, end = match.span()
+            if rule == "data-uris":
+                start -= len("data")
             self.dropped[rule] += max(0, end - start - len(replacement))
             before = text[position:start]
             if not replacement and text.startswith("\n", end):
                 before = before.rstrip(" \t")
                 if (before or "".join(kept[-1:]) or "\n")[-1] == "\n":
                     end += 1  # it had the line to itself
-            elif replacement and match.lastgroup != "data":
+            elif replacement:
                 label = replacement.strip()
                 if before[-1:].isalnum():
                     replacement = f" {replacement}"

@@ -1,7 +1,7 @@
 """markdown-it-py's block parser, with rules for what documentation sites add to CommonMark."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from markdown_it import MarkdownIt, rules_block
 from markdown_it.rules_block import StateBlock
@@ -9,6 +9,7 @@ from markdown_it.token import Token
 
 from chunker import gfm
 from chunker.read.markdown.claims import (
+    CONTAINER,
     DELIMITER_ROW,
     HIGHLIGHT,
     MAX_HEADER_ROWS,
@@ -32,11 +33,9 @@ _CLOSERS = {
     "<style": "(?i)</style>",
 }
 _SECTION_BREAK = re.compile(r"#{1,6} |```|~~~")
-# Openers whose indented body is Markdown: admonitions, tabs, components, footnotes, definitions.
-_CONTAINER = re.compile(
-    r"""(?:!!!|\?\?\?\+?|===[!+]{0,2}) +["\w]|<[A-Z][a-z]|\{\{[<%]|:::|: |\[\^[^\]]+\]:"""
-)
-_MARKUP_LINE = re.compile(r"</?[A-Za-z][\w.-]*+(?:[\s/].*)?>\s*$|\{\{[<%].*\}\}\s*$|:::")
+_CONTAINER = re.compile(CONTAINER)
+# A line of tags, a shortcode or a link definition.
+_MARKUP_LINE = re.compile(r"</?[A-Za-z][\w.-]*+(?:[\s/].*)?>\s*$|\{\{[<%].*\}\}\s*$|\[[^\[\]]++\]:")
 
 
 class _State(StateBlock):
@@ -77,17 +76,10 @@ class _State(StateBlock):
         return self.line_holding(match.start(), line) if match.start() < self.bMarks[end] else None
 
 
-def _too_deep(state: _State, line: int, end: int, silent: bool) -> bool:
-    if state.level < _MAX_DEPTH:
-        return False
-    state.line = line + 1
-    return True
-
-
 def _table(state: _State, line: int, end: int, silent: bool) -> bool:
     """Unlike GFM's rule it yields rows and not cells, allows header tiers, and stops at prose."""
     first = state.content(line)
-    if "|" not in first or state.is_code_block(line):
+    if state.is_code_block(line):
         return False
     indent = min(state.blkIndent, max(state.sCount[line], 0))
     for row in range(line + 1, min(end, line + MAX_HEADER_ROWS + 1)):
@@ -104,12 +96,9 @@ def _table(state: _State, line: int, end: int, silent: bool) -> bool:
         return False
     if silent:
         return True
-    interrupters = state.md.block.ruler.getRules("list")
     row += 1
     while row < end and "|" in (text := state.content(row)) and state.sCount[row] >= indent:
-        if state.is_code_block(row) or (
-            text[0] != "|" and (_opens_block(state, row, end, interrupters))
-        ):
+        if state.is_code_block(row) or (text[0] != "|" and _opens_block(state, row, end)):
             break
         row += 1
     return state.claim(
@@ -117,9 +106,8 @@ def _table(state: _State, line: int, end: int, silent: bool) -> bool:
     )
 
 
-def _opens_block(state: _State, line: int, end: int, rules: list) -> bool:  # type: ignore[type-arg]
-    rules = [*rules, rules_block.heading, rules_block.list_block]
-    return any(rule(state, line, end, True) for rule in rules)
+def _opens_block(state: _State, line: int, end: int) -> bool:
+    return any(rule(state, line, end, True) for rule in _OPENERS.get(state.content(line)[0], ()))
 
 
 def _fence(state: _State, line: int, end: int, silent: bool) -> bool:
@@ -217,15 +205,45 @@ def _container(state: _State, line: int, end: int, silent: bool) -> bool:
     return True
 
 
+_Rule = Callable[[_State, int, int, bool], bool]
+
+# markdown-it-py tries every rule on every line. A line's first character rules out most of them.
+_RULES: list[tuple[str, _Rule]] = [
+    ("`~", _fence),
+    (">", rules_block.blockquote),
+    ("*-_", rules_block.hr),
+    ("*-+0123456789", rules_block.list_block),
+    ("#", rules_block.heading),
+    ("{", _highlight),
+    ("$", _formula),
+    ("<", _raw_element),
+    ("<{", _unparsed),
+    ("<{!?=:[", _container),
+]
+_OPENERS = {
+    first: [rule for firsts, rule in _RULES if first in firsts]
+    for first in "".join(firsts for firsts, _ in _RULES)
+}
+
+
+def _block(state: _State, line: int, end: int, silent: bool) -> bool:
+    """Any block that can interrupt a paragraph."""
+    if state.level >= _MAX_DEPTH and not silent:
+        state.line = line + 1
+        return True
+    text = state.content(line)
+    for rule in _OPENERS.get(text[:1], ()):
+        if rule(state, line, end, silent):
+            return True
+    return "|" in text and _table(state, line, end, silent)
+
+
 def _build_parser() -> MarkdownIt:
-    parser = MarkdownIt("commonmark", {"maxNesting": 2 * _MAX_DEPTH}).disable("html_block")
+    parser = MarkdownIt("commonmark", {"maxNesting": 2 * _MAX_DEPTH})
     ruler = parser.block.ruler
-    interrupts = {"alt": ["paragraph", "reference", "blockquote"]}
-    ruler.before("table", "too_deep", _too_deep)  # type: ignore[arg-type]
-    ruler.at("fence", _fence, {"alt": [*interrupts["alt"], "list"]})  # type: ignore[arg-type]
-    ruler.after("heading", "rows", _table, interrupts)  # type: ignore[arg-type]
-    for rule in _highlight, _formula, _raw_element, _unparsed, _container:
-        ruler.before("reference", rule.__name__, rule, interrupts)  # type: ignore[arg-type]
+    interrupted = ["paragraph", "blockquote", "list"]
+    ruler.after("code", "block", _block, {"alt": interrupted})  # type: ignore[arg-type]
+    ruler.enableOnly(["code", "block", "lheading", "paragraph"])
     return parser
 
 
@@ -252,15 +270,15 @@ def _claims(tokens: list[Token], source: str, line_starts: list[int]) -> Iterato
                 if token.level or text[0] in " \t":
                     title = " ".join(tokens[index + 1].content.split())
                     text = f"{'#' * int(token.tag[1])} {title}\n"
-                yield Claim("heading", start, end, text)
+                yield "heading", start, end, text
             case "fence":
-                yield Claim("fence", start, end, _fence_text(token, source[start:end]))
+                yield "fence", start, end, _fence_text(token, source[start:end])
             case "code_block":
-                yield Claim("fence", start, end, _fenced("", token.content))
+                yield "fence", start, end, _fenced("", token.content)
             case "shortcode":
-                yield Claim("fence", start, end, token.content)
+                yield "fence", start, end, token.content
             case "table" | "formula" | "html" | "unparsed" as kind:
-                yield Claim(kind, start, end, token.content)
+                yield kind, start, end, token.content
 
 
 def _fence_text(token: Token, written: str) -> str:

@@ -4,7 +4,6 @@ import re
 
 from chunker.config import Rules
 from chunker.model import Block, Code, Document, Heading
-from chunker.read.markdown.claims import Claim
 from chunker.read.markdown.front_matter import read_front_matter
 from chunker.read.markdown.headings import PlainText, anchor_of, level_and_content
 from chunker.read.markdown.markup import Cleaner
@@ -13,6 +12,8 @@ from chunker.read.markdown.tables import pipe_table
 from chunker.read.source import Source, line_marks
 from chunker.read.text import PARAGRAPH
 
+_INDENTS = ("  ", "\t")
+_MARKUP_OPENERS = " \t>!?=ie"  # of indentation, an admonition, a tab, an import or an export
 _FENCE = re.compile(r"( *+(?:`++|~++))[ \t{.]*+([^\s{}]{0,30}+)")
 _ATTRIBUTES = re.compile(r'\{:? id="[^{}]{1,200}+\}\s*+$')
 _BLANK_LINES = re.compile(r"(?:[^\S\n]*+\n)*+")
@@ -38,32 +39,39 @@ class _Reader:
 
     def read(self, position: int) -> None:
         source = self.source
-        for claim in scan(source, position):
-            kind, start, end, text = claim
+        for kind, start, end, text in scan(source, position):
             if start - position > 1:
                 self._add_paragraphs(position, start)
             position = end
-            if kind in ("formula", "unparsed"):
-                self._add_verbatim(claim)
-                continue
-            if len(text) != end - start and (number := _LIST_NUMBER.match(source, start, end)):
-                if not text.startswith(number[0]):  # the block was moved out of its list item
-                    self.blocks.append(
-                        Block("prose", f"{number[1]}\n\n", start, start, is_label=True)
-                    )
+            count = len(self.blocks)
             if kind == "heading":
-                self._add_heading(claim)
+                self._add_heading(text, start, end)
             elif kind == "fence":
-                self._add_code(claim)
+                self._add_code(text, start, end)
             elif kind == "table":
                 self._end_with_blank_line()
-                self.blocks.append(pipe_table(claim, source[start:end], self.cleaner))
+                self.blocks.append(pipe_table(text, source[start:end], start, self.cleaner))
+            elif kind == "html":
+                self._add_html(text, start, end)
+            elif kind == "formula":
+                formula = f"{source[start:end]}\n"
+                self.blocks.append(Block("prose", formula, start, end, is_formula=True))
+                continue
             else:
-                self._add_html(claim)
+                self._add_prose(source[start:end], start, end)
+                continue
+            if source[start] not in "#`|" and len(self.blocks) > count:
+                self._note_container(count, text, start, end)
         self._add_paragraphs(position, len(source))
-        for block in self.blocks:
-            if source.startswith(("  ", "\t"), block.start):
-                block.is_nested = True
+
+    def _note_container(self, index: int, text: str, start: int, end: int) -> None:
+        """A block that was taken out of a list item leaves the item's number behind."""
+        self.blocks[index].is_nested = self.source.startswith(_INDENTS, start)
+        number = _LIST_NUMBER.match(self.source, start, end)
+        if number and not text.startswith(number[0]):
+            self.blocks.insert(
+                index, Block("prose", f"{number[1]}\n\n", start, start, is_label=True)
+            )
 
     def _gap(self, end: int) -> str:
         """A blank line after a block, unless the source has none."""
@@ -74,34 +82,34 @@ class _Reader:
             self.blocks[-1].text += "\n"
 
     def _add_paragraphs(self, start: int, end: int) -> None:
-        for match in PARAGRAPH.finditer(self.source, start, end):
-            self._add_prose(match[0], *match.span())
-
-    def _add_verbatim(self, claim: Claim) -> None:
-        kind, start, end, _ = claim
-        text = self.source[start:end]
-        if kind == "formula":
-            self.blocks.append(Block("prose", f"{text}\n", start, end, is_formula=True))
-        else:
-            self._add_prose(text, start, end)
+        source, may_change = self.source, self.cleaner.may_change
+        has_markup = may_change(source, start, end)
+        for match in PARAGRAPH.finditer(source, start - 1, end):
+            text = match[1]
+            first, last = match.span(1)
+            if last == end or text[0] in _MARKUP_OPENERS or (has_markup and may_change(text)):
+                self._add_prose(text, first, last)
+            else:
+                self.blocks.append(Block("prose", text + "\n", first, last))
 
     def _add_prose(self, text: str, start: int, end: int) -> None:
+        is_nested = text.startswith(_INDENTS)
         cleaned = self.cleaner.clean(text)
         if cleaned is None:
-            self.blocks.append(Block("prose", text + self._gap(end), start, end))
-        elif cleaned.text.strip(" \t\n>") and (text := cleaned.text.rstrip()):
+            block = Block("prose", text + self._gap(end), start, end)
+        elif cleaned.text.strip().strip("> \t\n"):
+            text = cleaned.text.rstrip()
             blank = _BLANK_LINES.match(text).end()  # type: ignore[union-attr]
             marks = [(offset - blank, start + at) for offset, at in cleaned.marks]
             start = max(at - offset for offset, at in marks if offset <= 0)
-            block = Block(
-                "prose", f"{text[blank:]}\n\n", start, end, marks, is_label=cleaned.is_label
-            )
-            self.blocks.append(block)
+            block = Block("prose", f"{text[blank:]}\n\n", start, end, marks)
+            block.is_label = cleaned.is_label
         else:
-            self._end_with_blank_line()
+            return self._end_with_blank_line()
+        block.is_nested = is_nested
+        self.blocks.append(block)
 
-    def _add_heading(self, claim: Claim) -> None:
-        _, start, end, text = claim
+    def _add_heading(self, text: str, start: int, end: int) -> None:
         anchor = None
         level, content = level_and_content(text)
         if "{" in text or "<" in text:
@@ -110,32 +118,22 @@ class _Reader:
                 content = " ".join(cleaned.text.split())
                 text = f"{'#' * level} {content}".rstrip() + "\n"
             content = _ATTRIBUTES.sub("", content)
-        title = self.plain_text(content)
-        self.blocks.append(
-            Heading(
-                "heading",
-                text + self._gap(end),
-                start,
-                end,
-                level=level,
-                title=title,
-                anchor=anchor,
-            )
-        )
+        heading = Heading("heading", text + self._gap(end), start, end)
+        heading.level, heading.title, heading.anchor = level, self.plain_text(content), anchor
+        self.blocks.append(heading)
 
-    def _add_code(self, claim: Claim) -> None:
-        _, start, end, text = claim
-        fence, language = _FENCE.match(text).groups()  # type: ignore[union-attr]
-        code = Code("code", text + self._gap(end), start, end, fence=fence, language=language)
+    def _add_code(self, text: str, start: int, end: int) -> None:
+        code = Code("code", text + self._gap(end), start, end)
+        code.fence, code.language = _FENCE.match(text).groups()  # type: ignore[union-attr]
         if len(text) != end - start or not self.source.startswith(text, start):
             lines, written = text.split("\n"), self.source[start:end].split("\n")
             added = len(lines) - len(written) == 2  # indented code had no fence lines
             code.marks = line_marks(lines[added:], added * (len(lines[0]) + 1), written, start)
         self.blocks.append(code)
 
-    def _add_html(self, claim: Claim) -> None:
+    def _add_html(self, text: str, start: int, end: int) -> None:
         from chunker.read.html import embedded_blocks
 
         self._end_with_blank_line()
-        written = self.source[claim.start : claim.end]
-        self.blocks += embedded_blocks(claim.text, written, claim.start, self.document, self.rules)
+        written = self.source[start:end]
+        self.blocks += embedded_blocks(text, written, start, self.document, self.rules)

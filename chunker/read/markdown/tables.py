@@ -5,7 +5,7 @@ import re
 from chunker import gfm
 from chunker.model import Table
 from chunker.read.grid import merged_tiers
-from chunker.read.markdown.claims import DELIMITER_ROW, Claim
+from chunker.read.markdown.claims import DELIMITER_ROW
 from chunker.read.markdown.markup import CODE_SPAN, Cleaner
 from chunker.read.source import line_marks
 
@@ -16,8 +16,10 @@ _PIPE = re.compile(r"(?<!\\)\|")
 _DASHES = re.compile("-{4,}")
 
 
-def pipe_table(claim: Claim, written: str, cleaner: Cleaner) -> Table:
-    text = _PADDING.sub(" ", claim.text)
+def pipe_table(text: str, written: str, start: int, cleaner: Cleaner) -> Table:
+    """`text` is what is `written` at `start`, taken out of any list or quote."""
+    end = start + len(written)
+    text = _PADDING.sub(" ", text)
     lines = text[:-1].split("\n")
     top = next(i for i in range(1, len(lines)) if _DELIMITER_ROW.fullmatch(lines[i]))
     if cleaner.may_change(text):
@@ -45,9 +47,9 @@ def pipe_table(claim: Claim, written: str, cleaner: Cleaner) -> Table:
         header = gfm.row(names) + gfm.row(rules + ["---"] * (len(names) - len(rules)))
 
     below = written.split("\n", top + 1)[-1]
-    marks = line_marks(rows, len(header), below.split("\n"), claim.end - len(below))
+    marks = line_marks(rows, len(header), below.split("\n"), end - len(below))
     text = header + "\n".join([*rows, "\n"])
-    return Table("table", text, claim.start, claim.end, marks, header=header)
+    return Table("table", text, start, end, marks, header=header)
 
 
 def _is_regular(row: str, width: int) -> bool:
