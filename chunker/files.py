@@ -14,13 +14,22 @@ from typing import IO, Any
 
 import orjson
 
-from chunker.errors import ChunkerError, InputError, needs_extra
+from chunker.errors import ChunkerError, InputError, OptionError, needs_extra
 from chunker.result import SCHEMA_VERSION
 
 Row = dict[str, Any]
 
 STANDARD_STREAM = Path("-")
 PARQUET_BATCH_ROWS = 64  # a row may be a whole document
+
+
+def open_input(path: Path) -> IO[bytes]:
+    """A file to read and then close; `-` is standard input."""
+    if path != STANDARD_STREAM:
+        return path.open("rb")
+    if sys.stdin is None or sys.stdin.closed:
+        raise OptionError("standard input is closed, or `-` stands for more than one file")
+    return sys.stdin.buffer
 
 
 def read_rows(path: Path) -> Iterator[Row]:
@@ -35,12 +44,12 @@ def read_rows(path: Path) -> Iterator[Row]:
 
 
 def read_chunk_rows(path: Path, *required: str) -> Iterator[Row]:
-    """The rows of any tool's chunk file, each with `text` and the other required fields."""
+    """The rows of any tool's chunk file, with strings in `text` and the other required fields."""
     for number, row in enumerate(read_rows(path), 1):
         for name in ("text", *required):
             if row.get(name) is None:
                 raise InputError(f"{path}: row {number} has no {name!r} field")
-            if name in ("text", "source") and not isinstance(row[name], str):
+            if not isinstance(row[name], str):
                 raise InputError(f"{path}: row {number} has a {name!r} that is not a string")
         if isinstance(version := row.get("schema_version"), int):
             if version > SCHEMA_VERSION:
@@ -59,9 +68,7 @@ def scan_rows(
     A Parquet file must have the `columns`, and no others are read from it.
     """
     with ExitStack() as stack:
-        file: Any = sys.stdin.buffer
-        if path != STANDARD_STREAM:
-            file = stack.enter_context(path.open("rb"))
+        file: Any = stack.enter_context(open_input(path))
         if not hasattr(file, "peek"):
             file = io.BufferedReader(file)
         start = file.peek(4)
@@ -127,6 +134,17 @@ def is_stream(path: Path) -> bool:
         or path.as_posix().startswith(("/dev/std", "/dev/fd/", "/proc/self/fd/"))
         or (path.exists() and not path.is_file() and not path.is_dir())
     )
+
+
+def is_page(path: Path | None) -> bool:
+    """Whether output to this path is an HTML page."""
+    return path is not None and path.suffix.lower() in (".html", ".htm")
+
+
+def write_text(path: Path, text: str) -> None:
+    """Write the text and a line break, atomically."""
+    with atomic_output(path) as file:
+        file.write(f"{text}\n".encode())
 
 
 def partial_path(path: Path) -> Path:

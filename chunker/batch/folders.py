@@ -2,17 +2,15 @@
 
 import os
 import re
-import sys
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import nullcontext
 from pathlib import Path
 
 from chunker.batch.documents import Document, Failure, cause_of
 from chunker.batch.globs import Globs
 from chunker.config import load_table
 from chunker.errors import OptionError
-from chunker.files import STANDARD_STREAM, is_stream, partial_path
+from chunker.files import STANDARD_STREAM, is_stream, open_input, partial_path
 from chunker.read import format_of
 
 PathLike = str | os.PathLike[str]
@@ -68,10 +66,10 @@ class Files:
                 yield found
                 continue
             path, source = found
-            if path in self.streams:
+            if self.streams and path in self.streams:  # a path is slow to hash
                 yield self._read_stream(path, source)
             elif self.format or format_of(path.name) or not path.suffix:
-                yield Document(source, path, self.format, encoding=self.encoding)
+                yield Document(source, path, self.format, None, self.encoding)
             else:
                 yield Failure(source, f"{path.suffix} is not a supported type: name a format")
 
@@ -94,23 +92,25 @@ class Files:
                 yield path, self._source(name)
 
     def _read_stream(self, path: Path, source: str) -> Document | Failure:
-        with nullcontext(sys.stdin.buffer) if path == STANDARD_STREAM else path.open("rb") as file:
+        with open_input(path) as file:
             content = file.read(self.max_stream_bytes + 1)
         if len(content) > self.max_stream_bytes:
             return Failure(source, f"is over the limit of {self.max_stream_bytes:,} bytes")
         if not (self.format or format_of(source)) and JSON_LINE.match(content):
-            return Failure(source, "looks like JSONL: pass --records, or name a format")
+            return Failure(source, "looks like JSONL: name a format, or pass --records to split")
         return Document(source, content, self.format, encoding=self.encoding)
 
     def _walk(
         self, top: Path, base: str, wanted: Callable[[str], bool], own: set[Identity]
     ) -> Iterator[tuple[Path, str] | Failure]:
-        pending = [""]  # paths below the top; that of a folder ends in a slash
+        # Each is a path below the top, which for a folder ends in a slash, then where to find it.
+        # Joining one name to its folder takes a fraction of the time of parsing a whole path.
+        pending = [("", top, "")]
         while pending:
-            below = pending.pop()
-            path, source = top / below, self._source(base + below)
+            below, folder, name = pending.pop()
+            path, source = folder / name, self._source(base + below)
             if below and not below.endswith("/"):
-                if wanted(path.name):
+                if wanted(name):
                     yield path, source
                 else:
                     self.skipped[path.suffix.lower() or "no extension"] += 1
@@ -118,7 +118,7 @@ class Files:
             try:
                 with os.scandir(path) as entries:
                     found = [
-                        inner
+                        (inner, path, entry.name)
                         for entry in entries
                         if entry.path not in self._named
                         and _identity(entry.path) not in own
@@ -133,7 +133,7 @@ class Files:
         """The entry's path below the top, unless it is to be passed over."""
         is_folder = entry.is_dir(follow_symlinks=False)
         below = folder + entry.name + "/" * is_folder
-        if below in self.exclude or not (is_folder or self._selects(below)):
+        if not (below not in self.exclude if is_folder else self._selects(below)):
             return None
         if not self.hidden and (entry.name.startswith(HIDDEN_STARTS) or entry.name in HIDDEN_NAMES):
             self.skipped["hidden"] += 1
@@ -154,7 +154,8 @@ class Files:
 
     def _source(self, name: str) -> str:
         """A file name need not be valid UTF-8, but a source must."""
-        return os.fsencode(self.source_prefix + name).decode(errors="backslashreplace")
+        source = self.source_prefix + name
+        return source if source.isascii() else os.fsencode(source).decode(errors="backslashreplace")
 
 
 def _sources(inputs: list[Path], root: PathLike | None) -> dict[Path, str]:

@@ -13,7 +13,8 @@ from chunker.batch.documents import Failure
 from chunker.batch.output import before_rows, chunk_rows, open_rows, to_lines
 from chunker.batch.run import Run
 from chunker.errors import ChunkerError, OptionError
-from chunker.files import STANDARD_STREAM, is_stream
+from chunker.files import STANDARD_STREAM, is_page, is_stream, scan_rows
+from chunker.read import format_of
 from chunker.result import Explanation
 
 
@@ -58,6 +59,10 @@ class Job:
             raise OptionError(
                 f"{twice[0].name} is named by two options, and each needs its own file"
             )
+        json_report = None if is_page(self.report) else self.report
+        for path in filter(None, (self.output, self.before_output, self.changes, json_report)):
+            if _is_document(path):  # as after `-o *.md`
+                raise OptionError(f"{path} is a document, and would be overwritten")
 
     @property
     def paths(self) -> list[Path]:
@@ -109,10 +114,26 @@ class Job:
                     f"this run would delete {deleted:,} of {old:,} sources: check the inputs and "
                     "--root, or pass --allow-mass-delete"
                 )
-        if self.failures and not self.documents and not comparison and self.output.is_file():
-            yield "no document could be read"
+        is_rerun = comparison and not comparison.first_run
+        if not self.documents and not is_rerun and _holds_rows(self.output):
+            if self.failures:
+                yield "no document could be read"
+            elif not self.allow_mass_delete:
+                yield "no document was found: check the inputs, or pass --allow-mass-delete"
         if self.max_cv is not None and (cv := run.report.after.cv) > self.max_cv:
             yield f"the CV is {cv:.3f}, above --max-cv {self.max_cv}"
+
+
+def _holds_rows(path: Path) -> bool:
+    return not is_stream(path) and path.is_file() and any(scan_rows(path))
+
+
+def _is_document(path: Path) -> bool:
+    """Whether the file is named like a document and is no earlier output."""
+    if not (format_of(path.name) and path.is_file()):
+        return False
+    with path.open("rb") as file:
+        return file.read(1) not in (b"", b"{")
 
 
 def _encode(tokenizer: str, with_before: bool, explanation: Explanation) -> Encoded:

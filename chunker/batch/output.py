@@ -7,7 +7,7 @@ from pathlib import Path
 
 import orjson
 
-from chunker.files import Row, atomic_output
+from chunker.files import Row, atomic_output, is_stream
 from chunker.result import SCHEMA_VERSION, Chunk, Explanation
 
 Write = Callable[[bytes], object]
@@ -16,10 +16,29 @@ GZIP_LEVEL = 3  # the default of 9 is slower than chunking itself
 
 
 def chunk_rows(chunks: Iterable[Chunk], tokenizer: str) -> Iterator[Row]:
+    """What `Chunk.to_dict` gives and two more fields, without its copies: for encoding only."""
     for chunk in chunks:
-        row = chunk.to_dict()
-        row["tokenizer"], row["schema_version"] = tokenizer, SCHEMA_VERSION
-        yield row
+        yield {
+            "id": chunk.id,
+            "source": chunk.source,
+            "index": chunk.index,
+            "text": chunk.text,
+            "body_start": chunk.body_start,
+            "token_count": chunk.token_count,
+            "chunk_kind": chunk.chunk_kind,
+            "heading_path": chunk.heading_path,
+            "sections": [
+                {"heading_path": path, "anchor": anchor, "start": start}
+                for path, anchor, start in chunk.sections
+            ],
+            "start_line": chunk.start_line,
+            "end_line": chunk.end_line,
+            "start_char": chunk.start_char,
+            "end_char": chunk.end_char,
+            "metadata": chunk.metadata,
+            "tokenizer": tokenizer,
+            "schema_version": SCHEMA_VERSION,
+        }
 
 
 def before_rows(explanation: Explanation, tokenizer: str) -> Iterator[Row]:
@@ -58,6 +77,8 @@ def open_rows(path: Path) -> Iterator[Write]:
             # With no name and no time in the header, equal chunks give equal bytes.
             with gzip.GzipFile("", "wb", GZIP_LEVEL, file, mtime=0) as packed:
                 yield packed.write
-        else:
+        elif is_stream(path):
             # The next program in a pipe gets each document as soon as it is done.
             yield lambda lines: (file.write(lines), file.flush())
+        else:
+            yield file.write

@@ -8,7 +8,7 @@ from uuid import UUID
 from chunker.batch.documents import Document, Failure, cause_of
 from chunker.batch.folders import Files, PathLike
 from chunker.batch.scratch import scratch_database
-from chunker.errors import ChunkerError, InputError
+from chunker.errors import InputError, MissingExtraError
 from chunker.files import scan_rows
 
 RECORD_SUFFIXES = (".jsonl", ".ndjson", ".jsonl.gz", ".ndjson.gz", ".parquet")
@@ -83,7 +83,7 @@ class Records:
             try:
                 for place, row in scan_rows(path, self.columns.names):
                     yield f"{name}, {place}", row
-            except (ChunkerError, OSError) as error:
+            except (InputError, MissingExtraError, OSError) as error:
                 yield name, cause_of(error)
 
     def _name(self, row: Mapping[str, Any]) -> str:

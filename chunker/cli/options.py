@@ -1,7 +1,8 @@
-"""The flags that say how documents are read and cut, for every command that chunks."""
+"""What several commands share: file arguments, and the flags for reading and cutting."""
 
 import functools
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 import click
@@ -10,6 +11,32 @@ from chunker.api import Chunker
 from chunker.read import FORMATS
 
 Command = Callable[..., None]
+Decorator = Callable[[Command], Command]
+
+FILE = click.Path(dir_okay=False, allow_dash=True, readable=False, path_type=Path)
+
+
+def stacked(*decorators: Decorator) -> Decorator:
+    """One decorator for several, as if each stood on its own line."""
+
+    def decorate(command: Command) -> Command:
+        for decorator in reversed(decorators):
+            command = decorator(command)
+        return command
+
+    return decorate
+
+
+def check_output(output: Path | None, *inputs: Path | None) -> None:
+    """Before the work, so that neither it nor an input is lost to a slip in the name."""
+    if not output:
+        return
+    if not output.parent.is_dir():
+        raise click.UsageError(f"--output: there is no folder {output.parent}")
+    if output.exists() and any(path and path.exists() and path.samefile(output) for path in inputs):
+        raise click.UsageError("--output would overwrite an input")
+    if output.suffix.lower() in (".jsonl", ".ndjson", ".gz", ".parquet"):
+        raise click.UsageError("--output is named like a data file: end it in .json or .html")
 
 
 def _levels(_: click.Context, __: click.Parameter, value: str | None) -> list[int] | None:
@@ -61,18 +88,29 @@ CHUNKER_FLAGS = {
         help="Also drop these HTML elements. Repeatable.",
     ),
     "rules": click.option(
-        "--rules", metavar="FILE", help="A TOML file or a preset that overrides the default rules."
+        "--rules",
+        metavar="FILE|PRESET",
+        help="A TOML file or a preset that overrides the default rules.",
     ),
 }
 
-format_option = click.option(
+_format_option = click.option(
     "--format",
     type=click.Choice(list(FORMATS), case_sensitive=False),
     help="Read documents as this, whatever their extension.",
 )
-encoding_option = click.option(
-    "--encoding", metavar="NAME", callback=_encoding, help="Decode documents as this."
+result_options = stacked(
+    click.option("--json", "as_json", is_flag=True, help="Print JSON instead of text."),
+    click.option(
+        "-o", "--output", type=FILE, help="Write FILE.html, an offline page, or FILE.json."
+    ),
 )
+
+
+def encoding_option(of: str) -> Decorator:
+    return click.option(
+        "--encoding", metavar="NAME", callback=_encoding, help=f"Decode {of} as this."
+    )
 
 
 def chunker_options(command: Command) -> Command:
@@ -83,7 +121,6 @@ def chunker_options(command: Command) -> Command:
         given = {name: flags.pop(name) for name in CHUNKER_FLAGS}
         command(chunker=Chunker(**{k: v for k, v in given.items() if v != ()}), **flags)
 
-    decorated: Command = with_chunker
-    for option in reversed([*CHUNKER_FLAGS.values(), format_option, encoding_option]):
-        decorated = option(decorated)
-    return decorated
+    return stacked(*CHUNKER_FLAGS.values(), _format_option, encoding_option("documents"))(
+        with_chunker
+    )

@@ -15,13 +15,11 @@ from chunker.api import Chunker
 from chunker.batch import Columns, Failure, Files, Records, Run
 from chunker.batch.job import Job, RefusalError
 from chunker.batch.records import holds_records
-from chunker.cli.options import chunker_options
-from chunker.files import is_stream
-from chunker.report.tally import Report, is_page
-from chunker.report.text import counted
-from chunker.terminal import echo, printable
+from chunker.cli.options import FILE, chunker_options
+from chunker.files import is_page, is_stream
+from chunker.report import Report
+from chunker.terminal import counted, echo, printable, say
 
-FILE = click.Path(dir_okay=False, allow_dash=True, readable=False, path_type=Path)
 INPUT = click.Path(exists=True, allow_dash=True, readable=False, path_type=Path)
 repeatable = partial(click.option, multiple=True)
 flag = partial(click.option, is_flag=True)
@@ -49,7 +47,7 @@ flag = partial(click.option, is_flag=True)
 @click.option("--max-cv", type=float, help="Fail, and replace no output, if the CV is higher.")
 @click.option("--previous", type=FILE, help="The last run's output, which may be --output itself.")
 @click.option("--changes", type=FILE, help="Write what was added, updated and deleted since then.")
-@flag("--allow-mass-delete", help="Let a re-run delete more than half of the sources.")
+@flag("--allow-mass-delete", help="Let over half of the sources go, or the output be emptied.")
 @flag("-q", "--quiet", help="Print only failures.")
 def command(
     inputs: tuple[Path, ...],
@@ -85,7 +83,7 @@ def command(
     if not quiet:
         echo(run.report.to_text(), err=True)
         for line in _summary(job, files):
-            echo(printable(line), err=True)
+            say(line)
     if refusal:
         raise refusal
     if job.failures:

@@ -4,7 +4,9 @@ from typing import Any
 
 import click
 
-from chunker.cli.eval import FILE, QUERIES, run, search_options
+from chunker.cli.options import FILE
+from chunker.cli.searching import QUERIES, run, search_options
+from chunker.report.pages import tuning_page
 from chunker.search import tune
 from chunker.search.text import format_tuning
 from chunker.search.tuning import METRICS
@@ -26,4 +28,4 @@ def command(**options: Any) -> None:
 
     CHUNKS may come from any tool: each row needs `source` and `text`.
     """
-    run(tune, format_tuning, "tuning_page", **options)
+    run(tune, format_tuning, tuning_page, **options)

@@ -3,8 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from hashlib import sha256
-from pathlib import Path
-from tempfile import NamedTemporaryFile
+from tempfile import TemporaryFile
 from typing import NamedTuple
 from uuid import NAMESPACE_URL, uuid5
 from weakref import finalize
@@ -43,8 +42,8 @@ def key_of(set_name: str, source: str, id: str) -> str:
 class ChunkSet:
     """Chunks, or any tool's rows with `source` and `text`, under the name that a load syncs.
 
-    The rows are read once and wait in a temporary file at `path`. So a fault in the last row is
-    found before the first is written, and a pipe serves as well as a file.
+    The rows are read once and wait in a nameless temporary file, which even a kill cannot leave
+    behind. So a fault in the last row is found before the first is written, and a pipe will do.
     """
 
     def __init__(self, name: str, chunks: Iterable[Chunk | Row]) -> None:
@@ -54,19 +53,19 @@ class ChunkSet:
             )
         self.name = name
         self.entries: dict[str, Entry] = {}  # by key, in the order of the file
-        with NamedTemporaryFile(prefix="chunker-", suffix=".jsonl", delete=False) as file:
-            self.path = Path(file.name)
-            finalize(self, self.path.unlink, missing_ok=True)
-            for number, row in enumerate(_rows(name, chunks), 1):
-                key, entry = key_of(name, row["source"], row["id"]), Entry.of(row)
-                if key not in self.entries:
-                    self.entries[key] = entry
-                    file.write(orjson.dumps(row) + b"\n")
-                elif self.entries[key] != entry:
-                    raise InputError(
-                        f"chunk {number} differs from an earlier one with the same id and source, "
-                        f"{entry.source!r}: split each collection with its own --source-prefix"
-                    )
+        self._file = TemporaryFile()  # noqa: SIM115 (closed with this object)
+        finalize(self, self._file.close)
+        for number, row in enumerate(_rows(name, chunks), 1):
+            key, entry = key_of(name, row["source"], row["id"]), Entry.of(row)
+            if key not in self.entries:
+                self.entries[key] = entry
+                self._file.write(orjson.dumps(row) + b"\n")
+            elif self.entries[key] != entry:
+                raise InputError(
+                    f"chunk {number} differs from an earlier one with the same id and source, "
+                    f"{entry.source!r}: split each collection with its own --source-prefix"
+                )
+        self.size = self._file.tell()  # in bytes of JSON
 
     def __len__(self) -> int:
         return len(self.entries)
@@ -75,9 +74,12 @@ class ChunkSet:
         return (orjson.loads(record.json) for record in self.records())
 
     def records(self) -> Iterator[Record]:
-        with self.path.open("rb") as lines:
-            for key, line in zip(self.entries, lines, strict=True):
-                yield Record(key, line[:-1])
+        offset = 0
+        for key in self.entries:
+            self._file.seek(offset)  # another pass may be under way
+            line = self._file.readline()
+            offset += len(line)
+            yield Record(key, line[:-1])
 
 
 def _rows(set_name: str, chunks: Iterable[Chunk | Row]) -> Iterator[Row]:

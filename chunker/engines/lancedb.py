@@ -16,7 +16,7 @@ from chunker.engines.staging import Staging
 from chunker.errors import needs_extra
 from chunker.files import Row
 from chunker.search.analyzers import Analyzer
-from chunker.search.bm25 import BM25
+from chunker.search.bm25 import DEFAULTS
 
 FIXED = "k1 and b are fixed in LanceDB, at 1.2 and 0.75"
 
@@ -33,8 +33,8 @@ def recipe(settings: Settings, chunks: ChunkSet) -> Recipe:
 
 
 def _unmet(settings: Settings) -> list[str]:
-    asks_for_defaults = (settings.bm25.k1, settings.bm25.b) == (BM25().k1, BM25().b)
-    return [] if asks_for_defaults else [f"{FIXED}, so {settings}, cannot be applied"]
+    asks_for_defaults = (settings.bm25.k1, settings.bm25.b) == (DEFAULTS.k1, DEFAULTS.b)
+    return [] if asks_for_defaults else [f"{FIXED}. Not applied: {settings}"]
 
 
 def _fts_options(analyzer: Analyzer) -> Row:

@@ -15,7 +15,7 @@ from chunker.engines.http import Server
 from chunker.engines.settings import Recipe, Settings, differences
 from chunker.files import Row
 from chunker.search.analyzers import CODE_PATTERN, Analyzer
-from chunker.search.bm25 import BM25
+from chunker.search.bm25 import DEFAULTS
 
 # A term above Lucene's 32,766 bytes would reject its whole document.
 _KEYWORD = {"type": "keyword", "ignore_above": 32_766 // 4}
@@ -52,7 +52,7 @@ def index_body(settings: Settings, chunks: ChunkSet) -> Row:
     similarity = {"type": "BM25", "k1": settings.bm25.k1, "b": settings.bm25.b}
     return {
         "settings": {
-            "number_of_shards": 1 + chunks.path.stat().st_size // shard_bytes,
+            "number_of_shards": 1 + chunks.size // shard_bytes,
             "similarity": {"chunk_bm25": similarity},
             **({"analysis": analysis} if analysis else {}),
         },
@@ -84,8 +84,8 @@ def _traits(settings: Row, mappings: Row) -> Row:
     similarity = settings.get("similarity", {}).get(text.get("similarity", "default"), {})
     return {
         "similarity": similarity.get("type", text.get("similarity", "BM25")),
-        "k1": float(similarity.get("k1", BM25().k1)),
-        "b": float(similarity.get("b", BM25().b)),
+        "k1": float(similarity.get("k1", DEFAULTS.k1)),
+        "b": float(similarity.get("b", DEFAULTS.b)),
         "analyzer": text.get("analyzer", "standard"),
         "number_of_shards": int(settings["number_of_shards"]),
         **{

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from chunker.engines.chunkset import ChunkSet
 from chunker.errors import OptionError
 from chunker.report import advise
-from chunker.report.chunk_file import report_on_file
+from chunker.report.chunk_file import lengths_of
 from chunker.search import BM25, Analyzer, read_tuning
 
 
@@ -53,9 +53,13 @@ def choose_settings(
         base, terms = read_tuning(tuning)
         origin = f"the tuning in {tuning}"
     elif k1 is None or b is None:
-        cv = report_on_file(chunks.path).after.cv
+        cv = lengths_of(chunks).cv
         advice = advise(cv)
-        base, origin = BM25(advice.k1, advice.b), f"the CV advice (CV {cv:.2f}, {advice.verdict})"
+        base = BM25(advice.k1, advice.b)
+        origin = (
+            f"the CV advice (CV {cv:.2f}, {advice.verdict}), "
+            "a rule of thumb to confirm with `chunker tune`"
+        )
     if k1 is not None and b is not None:
         origin = "the flags"
     elif k1 is not None or b is not None:

@@ -47,9 +47,7 @@ class Outcome:
     written: int = 0
     deleted: int = 0
     failures: list[Failure] = field(default_factory=list)
-    stopped: str | None = (
-        None  # why, if the engine went away or stayed busy part of the way through
-    )
+    stopped: str | None = None  # why, if the engine went away or stayed busy part-way
 
 
 def sync(

@@ -83,6 +83,10 @@ class VespaFeed(Staging):
 
     def __init__(self, path: Path, settings: Settings) -> None:
         super().__init__()
+        if path.suffix.lower() in (".gz", ".parquet"):
+            raise OptionError(
+                f"a Vespa feed is plain JSONL, and cannot be written as {path.suffix}"
+            )
         name = _schema_name(settings)
         self._path = path
         self._prefix = f"id:{name}:{name}::"

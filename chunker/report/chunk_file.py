@@ -1,8 +1,7 @@
 """A report on any tool's chunk file. Only `text` is needed; other fields are used if present."""
 
-import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import chain, islice
 from pathlib import Path
@@ -10,7 +9,8 @@ from pathlib import Path
 from chunker.config import load_table
 from chunker.errors import InputError
 from chunker.files import Row, read_chunk_rows
-from chunker.report.lengths import Size
+from chunker.kinds import guess_kind
+from chunker.report.lengths import Lengths, Size
 from chunker.report.tally import Report
 from chunker.report.views import View, clip, describe_lines
 from chunker.result import KINDS
@@ -18,7 +18,6 @@ from chunker.tokens import load_tokenizer
 
 BATCH_ROWS = 512
 ROWS_PER_PAGE = 50  # of the browser, where rows name no document
-_HEADING = re.compile(r"#{1,6}(\s|$)")
 
 
 def report_on_file(
@@ -33,14 +32,12 @@ def report_on_file(
 
     Both are measured with one tokenizer: the one given, else the one that `path` names.
     """
-    rows = read_chunk_rows(path)
-    first = list(islice(rows, 1))
-    named = first[0].get("tokenizer") if first and "schema_version" in first[0] else None
-    tokenizer = str(tokenizer or named or load_table("default")["tokenizer"])
+    rows, named = _with_tokenizer(read_chunk_rows(path))
+    tokenizer = tokenizer or named
     report = Report(samples=samples, text=text)
     documents: dict[str, list[Size]] = defaultdict(list)  # rows may come in any order
     shared = cache(lambda size: size)  # one tuple for each distinct size
-    for number, (row, size) in enumerate(_measure(chain(first, rows), tokenizer)):
+    for number, (row, size) in enumerate(_measure(rows, tokenizer)):
         report.after.counts[size] += 1
         if row.get("chunk_kind") not in KINDS:
             report.totals["kinds_guessed"] += 1
@@ -64,23 +61,16 @@ def report_on_file(
     return report
 
 
-def guess_kind(text: str) -> str:
-    """The kind that has most of the characters.
+def lengths_of(rows: Iterable[Row]) -> Lengths:
+    """The distribution that a report on these rows would show."""
+    return Lengths(Counter(size for _, size in _measure(*_with_tokenizer(iter(rows)))))
 
-    It goes by the look of each line, because a parser sees no table in rows that were cut off
-    from their header.
-    """
-    sizes: Counter[str] = Counter()
-    fenced = False
-    for line in filter(None, map(str.strip, text.splitlines())):
-        if line.startswith(("```", "~~~")):
-            fenced = not fenced
-        elif fenced:
-            sizes["code"] += len(line)
-        elif not _HEADING.match(line):
-            sizes["table" if line.startswith("|") else "prose"] += len(line)
-    only_headings = "heading" if text.lstrip().startswith("#") else "prose"
-    return max(sizes, key=sizes.__getitem__, default=only_headings)
+
+def _with_tokenizer(rows: Iterator[Row]) -> tuple[Iterator[Row], str]:
+    """The same rows, and the tokenizer that the first names if it is ours, else the default."""
+    first = list(islice(rows, 1))
+    named = first[0].get("tokenizer") if first and "schema_version" in first[0] else None
+    return chain(first, rows), str(named or load_table("default")["tokenizer"])
 
 
 def _measure(rows: Iterator[Row], tokenizer: str) -> Iterator[tuple[Row, Size]]:

@@ -4,10 +4,9 @@ from collections.abc import Iterator
 
 from click import style
 
-from chunker.report.text import WIDTH, counted
 from chunker.report.views import View, views
 from chunker.result import Explanation
-from chunker.terminal import printable
+from chunker.terminal import WIDTH, counted, printable
 
 COLOURS = {"heading": "yellow", "prose": "blue", "table": "green", "code": "magenta"}
 # Marks in the margin, so that the parts stay apart in a pipe, which has no colour.

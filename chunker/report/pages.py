@@ -16,7 +16,7 @@ from chunker.config import load_table
 from chunker.report import charts, text
 from chunker.report.text import Json
 from chunker.report.views import clip
-from chunker.terminal import printable
+from chunker.terminal import counted, printable
 
 if TYPE_CHECKING:
     from chunker.report.tally import Report
@@ -151,7 +151,7 @@ def _environment() -> Environment:
             "as": format,
             "clip": clip,
             "code": _code_spans,
-            "counted": text.counted,
+            "counted": counted,
             "printable": printable,
         }
     )

@@ -3,10 +3,11 @@
 import json
 from collections import Counter
 from dataclasses import dataclass, field
+from operator import attrgetter, itemgetter
 from pathlib import Path
 from typing import Any, Self
 
-from chunker.files import atomic_output
+from chunker.files import is_page, write_text
 from chunker.report.advice import advise
 from chunker.report.lengths import Lengths, Size, shared_edges
 from chunker.report.text import format_report
@@ -23,11 +24,7 @@ SPLITTER_BASELINE = (
     "what an ordinary structure-aware splitter gives for the same blocks: each heading, table "
     "and code block on its own and uncut, and consecutive prose packed up to the cap"
 )
-
-
-def is_page(path: Path | None) -> bool:
-    """Whether output to this path is an HTML page."""
-    return path is not None and path.suffix.lower() in (".html", ".htm")
+_CHUNK_SIZE, _SAMPLE_SIZE = attrgetter("chunk_kind", "token_count"), itemgetter(0, 1)
 
 
 @dataclass(kw_only=True)
@@ -55,15 +52,16 @@ class Report:
     def add(self, explanation: Explanation) -> None:
         """Count one document."""
         source, chunks, totals = explanation.source, explanation.chunks, self.totals
-        sizes = tuple([(chunk.chunk_kind, chunk.token_count) for chunk in chunks])
+        sizes = tuple(map(_CHUNK_SIZE, chunks))
         self.after.counts.update(sizes)
-        self.before.counts.update([sample[:2] for sample in explanation.before])
+        self.before.counts.update(map(_SAMPLE_SIZE, explanation.before))
         self.greedy.update(explanation.greedy)
         self.add_profile(source, sizes)
         totals["tables_split"] += explanation.tables_split
         totals["headings_merged"] += explanation.headings_merged
         totals["multi_section_chunks"] += sum([len(chunk.sections) > 1 for chunk in chunks])
-        self.dropped.update(explanation.dropped)
+        if explanation.dropped:
+            self.dropped.update(explanation.dropped)
         for rule, message, line in explanation.notices:
             self.notice_counts[rule] += 1
             self._keep_notices(rule, [(clip(source), line or 0, clip(message))])
@@ -144,9 +142,7 @@ class Report:
 
     def write(self, path: str | Path) -> None:
         """Write the page if the name ends in .html, and JSON otherwise."""
-        content = self.to_html() if is_page(Path(path)) else self.to_json()
-        with atomic_output(Path(path)) as file:
-            file.write(f"{content}\n".encode())
+        write_text(Path(path), self.to_html() if is_page(Path(path)) else self.to_json())
 
     def _keep_notices(self, rule: str, notices: list[tuple[str, int, str]]) -> None:
         kept = self.notices.setdefault(rule, [])

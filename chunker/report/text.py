@@ -5,9 +5,8 @@ from itertools import accumulate, islice, pairwise
 from textwrap import fill
 from typing import Any
 
-from chunker.terminal import printable
+from chunker.terminal import WIDTH, counted, paragraphs, printable, table
 
-WIDTH = 80
 BAR_WIDTH = 25
 NOTICES_SHOWN = 3  # for each rule
 SHADES = {"heading": "░", "prose": "█", "table": "▓", "code": "▒"}
@@ -24,20 +23,14 @@ def format_report(report: Json) -> str:
     if len(sides) == 1:
         sides = {"all": report["after"]}
     advice = report["advice"]
-    paragraphs = [
+    return paragraphs(
         _summary(report),
         _statistics(sides),
         _histograms(sides, report["histogram_edges"]),
         (f"{label}: {value}" for label, value in facts(report)),
         _losses(report),
         [fill(f"Advice: {advice['headline']} {advice['detail']}", WIDTH)],
-    ]
-    return "\n\n".join(filter(None, map("\n".join, paragraphs)))
-
-
-def counted(number: int, noun: str, plural: str = "") -> str:
-    """As in "1 chunk" and "1,200 chunks"."""
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+    )
 
 
 def headline(report: Json) -> str:
@@ -80,9 +73,7 @@ def _statistics(sides: dict[str, Json]) -> Iterator[str]:
         kinds = [(f"  {kind}", each) for kind, each in side["kinds"].items()]
         for label, each in [(name, side), *kinds]:
             rows.append([label, *(f"{each[key]:,.0f}" for key in COLUMNS), f"{each['cv']:.3f}"])
-    widths = [max(5, *map(len, column)) + 2 for column in zip(*rows, strict=True)]
-    for label, *cells in rows:
-        yield label.ljust(widths[0]) + "".join(map(str.rjust, cells, widths[1:]))
+    return table(*rows, least_width=5)
 
 
 def _histograms(sides: dict[str, Json], edges: list[int]) -> Iterator[str]:

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from heapq import nsmallest
 from typing import NamedTuple
 
 from chunker.report.lengths import Lengths, Size
@@ -35,12 +34,12 @@ class Profile(NamedTuple):
 
     def squares(self, mean: float) -> float:
         """The document's part of the corpus's sum of squared deviations."""
-        return squares((tokens for _, tokens in self.sizes), mean)
+        return squares([tokens for _, tokens in self.sizes], mean)
 
 
-def squares(lengths: Iterable[int], mean: float) -> float:
+def squares(lengths: list[int], mean: float) -> float:
     """The sum of squared distances from the mean."""
-    return sum((tokens - mean) ** 2 for tokens in lengths)
+    return sum([(tokens - mean) * (tokens - mean) for tokens in lengths])
 
 
 def most_uneven(profiles: Iterable[Profile], corpus: Lengths, limit: int) -> list[Profile]:
@@ -51,4 +50,4 @@ def most_uneven(profiles: Iterable[Profile], corpus: Lengths, limit: int) -> lis
     """
     mean, variance = corpus.mean, corpus.variance
     ranked = ((len(each.sizes) * variance - each.squares(mean), each) for each in profiles)
-    return [profile for saving, profile in nsmallest(limit, ranked) if saving < 0]
+    return [profile for _, profile in sorted(each for each in ranked if each[0] < 0)[:limit]]

@@ -11,7 +11,7 @@ import numpy as np
 
 from chunker.errors import InputError
 from chunker.files import read_chunk_rows
-from chunker.report.chunk_file import guess_kind
+from chunker.kinds import guess_kind
 from chunker.result import KINDS, Chunk
 from chunker.search.analyzers import STANDARD, Analyzer
 from chunker.search.bm25 import Index, Ints

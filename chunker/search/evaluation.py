@@ -101,8 +101,8 @@ def evaluate(
 
     `before` is another chunking of the same documents. `budget` is in tokens of `tokenizer`.
     """
-    if budget < 1:
-        raise OptionError(f"budget must be at least 1 token, not {budget}")
+    if not 1 <= budget <= 10**9:
+        raise OptionError(f"budget must be from 1 to a billion tokens, not {budget}")
     if queries is None and isinstance(dense, Vectors):
         raise OptionError("your own vectors need your own queries; probes need a model")
     pruned = None if prune is None else replace(bm25, engine="qdrant", prune=prune)

@@ -45,9 +45,7 @@ class Gold:
     relevant: Ints  # the units that hold something
     gains: Ints  # of each of those
     ideal: list[int]  # all gains, with those of labels that match nothing, from the highest
-    parts: list[
-        tuple[float, Ints]
-    ]  # shares of the answer; any of these places in `relevant` has it
+    parts: list[tuple[float, Ints]]  # shares of the answer, each with its places in `relevant`
     chunks: list[int]
 
 

@@ -9,7 +9,7 @@ from os import PathLike
 from pathlib import Path
 
 from chunker.errors import InputError
-from chunker.files import Row, read_rows
+from chunker.files import Row, open_input, read_rows
 from chunker.read.decode import decode
 
 _TOPIC = re.compile(r"<num>\s*(?:Number:)?\s*([^\s<]+).*?<title>\s*(?:Topic:)?([^<]*)", re.I | re.S)
@@ -41,11 +41,15 @@ def load_queries(queries: Queries) -> list[Query]:
 
 
 def read_queries(
-    path: str | PathLike[str], qrels: str | PathLike[str] | None = None
+    path: str | PathLike[str],
+    qrels: str | PathLike[str] | None = None,
+    *,
+    encoding: str | None = None,
 ) -> list[Query]:
     """The queries of a file or a BEIR folder, in order.
 
     Those that only `qrels` knows come last, without text, so that a result can name them.
+    `encoding` is that of topics and qrels; JSONL shows its own.
     """
     path = Path(path)
     if path.is_dir():
@@ -53,7 +57,7 @@ def read_queries(
     if qrels and not {".jsonl", ".ndjson", ".json", ".parquet"} & set(
         map(str.lower, path.suffixes)
     ):
-        queries = list(_read_topics(path))
+        queries = list(_read_topics(path, encoding))
     else:
         rows = enumerate(read_rows(path), 1)
         queries = [_query(row, number, path, labelled=not qrels) for number, row in rows]
@@ -61,7 +65,7 @@ def read_queries(
         raise InputError(f"{path}: there are no queries")
     if not qrels:
         return queries
-    grades = _read_qrels(Path(qrels))
+    grades = _read_qrels(Path(qrels), encoding)
     queries = [replace(query, qrels=grades.pop(query.id, {})) for query in queries]
     return queries + [Query(name, "", qrels=judged) for name, judged in grades.items()]
 
@@ -85,8 +89,8 @@ def _query(row: Row, number: int, path: Path, *, labelled: bool) -> Query:
     return Query(name, text, str(doc), tuple(evidence))
 
 
-def _read_topics(path: Path) -> Iterator[Query]:
-    text = _read_text(path)
+def _read_topics(path: Path, encoding: str | None) -> Iterator[Query]:
+    text = _read_text(path, encoding)
     if "<top>" in text.lower():
         for number, topic in enumerate(re.split("(?i)<top>", text)[1:], 1):
             if not (found := _TOPIC.search(topic)):
@@ -99,10 +103,10 @@ def _read_topics(path: Path) -> Iterator[Query]:
         yield Query(name, " ".join(words))
 
 
-def _read_qrels(path: Path) -> dict[str, dict[str, int]]:
+def _read_qrels(path: Path, encoding: str | None) -> dict[str, dict[str, int]]:
     grades: dict[str, dict[str, int]] = defaultdict(dict)
     widths = {3, 4}
-    for place, (number, fields) in enumerate(_records(_read_text(path), path)):
+    for place, (number, fields) in enumerate(_records(_read_text(path, encoding), path)):
         if len(fields) < 3:
             fields = " ".join(fields).split()  # a file may mix tabs and spaces
         if len(fields) in widths and _GRADE.fullmatch(fields[-1]):
@@ -118,9 +122,10 @@ def _read_qrels(path: Path) -> dict[str, dict[str, int]]:
     return grades
 
 
-def _read_text(path: Path) -> str:
+def _read_text(path: Path, encoding: str | None) -> str:
     try:
-        return decode(path.read_bytes(), None, is_html=False, notices=[]).removeprefix("\ufeff")
+        with open_input(path) as file:
+            return decode(file.read(), encoding, is_html=False, notices=[]).removeprefix("\ufeff")
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
 

@@ -1,5 +1,6 @@
 """Results as JSON."""
 
+import json
 from typing import Any
 
 import orjson
@@ -15,4 +16,5 @@ class Result:
         return {"format_version": FORMAT_VERSION, **orjson.loads(orjson.dumps(self))}
 
     def to_json(self) -> str:
-        return orjson.dumps(self.to_dict(), option=orjson.OPT_INDENT_2).decode()
+        """In ASCII, so that it is safe on a terminal too."""
+        return json.dumps(self.to_dict(), indent=2)

@@ -1,9 +1,8 @@
 """Results on a terminal: plain text, 80 columns wide."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from textwrap import fill, shorten
 
-from chunker.report.text import WIDTH, counted
 from chunker.search.bias import DEPTH, RETRIEVED
 from chunker.search.evaluation import Evaluation, Group, Pruning, Run
 from chunker.search.hybrid import Hybrid
@@ -11,7 +10,7 @@ from chunker.search.labels import Unmatched
 from chunker.search.metrics import Metrics
 from chunker.search.statistics import CONFIDENCE, Difference
 from chunker.search.tuning import Routing, Setting, Tuning
-from chunker.terminal import printable
+from chunker.terminal import WIDTH, counted, paragraphs, printable, table
 
 UNMATCHED_SHOWN = 20
 
@@ -21,7 +20,7 @@ def format_evaluation(result: Evaluation) -> str:
         {"before": result.before, "after": result.after} if result.before else {"": result.after}
     )
     runs = {side: run for side, run in sides.items() if run}
-    return _join(
+    return paragraphs(
         _opening(result),
         _differences(result.comparison, "before", "after") if result.comparison else [],
         *(_groups(side, run) for side, run in runs.items()),
@@ -36,7 +35,7 @@ def format_tuning(result: Tuning) -> str:
     split = result.split
     verdict = "Keep the defaults" if result.keep_defaults else "Recommended"
     best = f"Best on the tuning queries: {_setting(result.best)}. On the held-out queries:"
-    return _join(
+    return paragraphs(
         [fill(f"{verdict}: {_setting(result.recommended)}, as {result.reason}.", WIDTH)],
         [
             fill(
@@ -50,7 +49,7 @@ def format_tuning(result: Tuning) -> str:
         [best, *_differences({result.metric: result.gain}, "defaults", "best")],
         [
             f"Sweep of b at k1 = {result.defaults.k1:g}, on all queries:",
-            *_table(
+            *table(
                 ["b", *(f"{point.b:g}" for point in result.b_sweep)],
                 [result.metric, *(f"{point.value:.3f}" for point in result.b_sweep)],
             ),
@@ -61,18 +60,8 @@ def format_tuning(result: Tuning) -> str:
     )
 
 
-def _join(*paragraphs: Iterable[str]) -> str:
-    return "\n\n".join(filter(None, map("\n".join, paragraphs)))
-
-
-def _table(*rows: Sequence[str]) -> Iterator[str]:
-    widths = [max(map(len, column)) + 2 for column in zip(*rows, strict=True)]
-    for label, *cells in rows:
-        yield label.ljust(widths[0] - 2) + "".join(map(str.rjust, cells, widths[1:]))
-
-
 def _queries(count: int) -> str:
-    return "1 query" if count == 1 else f"{count:,} queries"
+    return counted(count, "query", "queries")
 
 
 def _setting(setting: Setting | Evaluation) -> str:
@@ -98,7 +87,7 @@ def _opening(result: Evaluation) -> Iterator[str]:
 
 
 def _differences(rows: Mapping[str, Difference], before: str, after: str) -> Iterator[str]:
-    return _table(
+    return table(
         ["", before, after, "change", f"{CONFIDENCE:.0%} interval"],
         *(
             [
@@ -121,7 +110,7 @@ def _groups(side: str, run: Run) -> Iterator[str]:
     groups = {"all": Group(len(run.per_query), run.metrics), **run.by_kind, **run.by_length}
     title = f"{side}, by" if side else "by"
     yield f"{title.capitalize()} the gold chunk's kind, then by its third of the lengths:"
-    yield from _table(
+    yield from table(
         ["", *groups],
         ["queries", *(f"{group.queries:,}" for group in groups.values())],
         *_metric_rows([group.metrics for group in groups.values()]),
@@ -133,7 +122,7 @@ def _bias(runs: Mapping[str, Run]) -> Iterator[str]:
         values = (getattr(run.length_bias, field) for run in runs.values())
         return [label, *("-" if value is None else format(value, style) for value in values)]
 
-    lines = _table(
+    lines = table(
         ["Length bias", *runs],
         row(f"Spearman's rho of rank and length, top {DEPTH}", "spearman_rho", "+.3f"),
         row(f"Mean length percentile of the top {RETRIEVED}", "retrieved_percentile", ".0f"),
@@ -158,14 +147,14 @@ def _hybrid(hybrid: Hybrid) -> Iterator[str]:
         f"relative score fusion (rsf). The best alpha, BM25's share, is {hybrid.alpha:g}.",
         WIDTH,
     )
-    yield from _table(["", *hybrid.metrics], *_metric_rows(list(hybrid.metrics.values())))
+    yield from table(["", *hybrid.metrics], *_metric_rows(list(hybrid.metrics.values())))
     yield f"\nAgainst BM25 alone, in {hybrid.metric}:"
     yield from _differences(hybrid.gains, "bm25", "other")
 
 
 def _routing(routing: Routing, metric: str) -> Iterator[str]:
     yield "Routing pays." if routing.pays else "Routing does not pay: it shows no held-out gain."
-    yield from _table(
+    yield from table(
         ["queries", "tuning", "held out", "best"],
         *(
             [name, f"{route.tuning:,}", f"{route.held_out:,}", _setting(route.best)]

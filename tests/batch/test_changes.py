@@ -152,3 +152,8 @@ def test_a_corrupt_previous_file_is_not_a_first_run():
     result = split("- -o out.jsonl --previous out.jsonl", "Text.", status=1)
     assert "out.jsonl: line 1 is not JSON" in result.stderr
     assert Path("out.jsonl").read_text() == '{"id": "a", "sour'
+
+
+def test_a_previous_file_needs_strings_for_ids():
+    Path("old.jsonl").write_text(jsonl({"id": [1], "source": "a", "text": "Text."}))
+    assert "'id' that is not a string" in split("- --previous old.jsonl", "Text.", status=1).stderr

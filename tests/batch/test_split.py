@@ -120,6 +120,18 @@ def test_a_run_that_reads_nothing_does_not_empty_the_output():
     assert Path("out.jsonl").read_text() == "old"
 
 
+@pytest.mark.parametrize("out", ["out.jsonl", "out.parquet", "out.gz --previous mistyped"])
+def test_an_empty_folder_does_not_empty_the_output(out):
+    tree("a.md")
+    split(f"docs -o {out}")
+    Path("docs/a.md").unlink()
+    assert "no document was found" in split(f"docs -o {out}", status=1).stderr
+    assert sources(out.split()[0]) == ["a.md"]
+    split(f"docs -o {out} --allow-mass-delete")
+    split(f"docs -o {out}")
+    assert rows(out.split()[0]) == []
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a name")
 def test_a_name_that_is_not_utf8_still_gives_a_source():
     Path(os.fsdecode(b"caf\xe9.md")).write_text("Text.")
@@ -158,7 +170,9 @@ def test_a_run_never_reads_its_own_output():
     ("arguments", "cause"),
     [
         ("missing", "does not exist"),
-        ("docs/a.md -o docs/a.md", "both an input and an output"),
+        ("docs --report docs/a.md", "is a document"),
+        ("docs -o docs/a.md", "is a document"),
+        ("docs --before-output docs/a.md", "is a document"),
         ("docs -o x --report ./x", "needs its own file"),
         ("docs -o x --previous y --changes y", "needs its own file"),
         ("docs -o x --previous x --changes x", "needs its own file"),
@@ -176,6 +190,11 @@ def test_wrong_usage_is_refused_and_writes_nothing(arguments, cause):
     tree("a.md")
     assert cause in split(arguments, status=2).stderr
     assert [path.read_text() for path in Path().rglob("*") if path.is_file()] == [page("a.md")]
+
+
+def test_a_named_input_is_never_an_output():
+    Path("a.jsonl").write_text(jsonl({"id": 1, "text": "Text."}))
+    assert "both an input and an output" in split("a.jsonl -o a.jsonl", status=2).stderr
 
 
 def test_every_kind_of_output_holds_the_same_rows(monkeypatch):

@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from chunker.engines import ChunkSet
 from tests.engines.targets import REFERENCE, row, run
 
 EVEN = [row(f"{n}.md", "word " * 100) for n in range(3)]
@@ -16,7 +17,8 @@ def chosen(*flags, rows):
 
 
 def test_flags_come_before_the_cv_advice():
-    assert chosen(rows=EVEN) == (1.2, 0.75, "standard", "the CV advice (CV 0.00, even).")
+    advice = "the CV advice (CV 0.00, even), a rule of thumb to confirm with `chunker tune`."
+    assert chosen(rows=EVEN) == (1.2, 0.75, "standard", advice)
     assert chosen(rows=REFERENCE)[:2] == (0.9, 0.35)
     assert chosen("--k1", 0, "--b", 0, rows=EVEN) == (0, 0, "standard", "the flags.")
     k1, b, _, origin = chosen("--b", 0.5, rows=REFERENCE)
@@ -51,6 +53,7 @@ def test_a_tuning_gives_k1_b_and_the_analyzer(tmp_path):
         ("load qdrant --set docs", "needs either --url or --path"),
         ("load lancedb --set docs", "needs --path"),
         ("load vespa --set docs", "needs -o"),
+        ("load vespa --set docs -o feed.parquet", "plain JSONL"),
         ("load vespa -o feed", "Missing option '--set'"),
         ("load vespa -o feed --set=", "a set's name"),
     ],
@@ -65,3 +68,11 @@ def test_wrong_usage(arguments, message, tmp_path, monkeypatch):
 def test_there_are_no_settings_for_no_chunks():
     result = run("settings", "opensearch", rows=[])
     assert (result.exit_code, result.stderr) == (1, "Error: there are no chunks to measure\n")
+
+
+def test_waiting_chunks_have_no_file_that_a_kill_would_leave(tmp_path, monkeypatch):
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
+    chunks = ChunkSet("docs", EVEN)
+    assert list(tmp_path.iterdir()) == []
+    passes = [(a["source"], b["source"]) for a, b in zip(chunks, chunks, strict=True)]
+    assert passes == [(each["source"],) * 2 for each in EVEN]

@@ -35,8 +35,14 @@ def test_says_what_was_dropped():
 
 def test_a_missing_file_is_named(tmp_path):
     result = run("show", tmp_path / "gone.md")
-    assert result.exit_code == 1
-    assert "gone.md: No such file" in result.stderr
+    assert result.exit_code == 2
+    assert "gone.md" in result.stderr
+
+
+def test_what_split_would_refuse_is_not_shown(tmp_path):
+    (tmp_path / "a.rst").write_text("Text.")
+    assert ".rst is not a supported type" in run("show", tmp_path / "a.rst").stderr
+    assert "│ Text." in run("show", tmp_path / "a.rst", "--format", "text").stdout
 
 
 def test_every_price_has_words():

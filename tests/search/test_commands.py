@@ -64,7 +64,10 @@ def test_pages_are_written(run, tmp_path, command):
         ("eval c.jsonl --budget 0", 2, "budget must be"),
         ("eval c.jsonl --qrels q.jsonl", 2, "needs --queries"),
         ("eval c.jsonl --vectors c.npy", 2, "--query-vectors"),
-        ("eval c.jsonl -o c.jsonl", 2, ".json or .html"),
+        (f"eval c.jsonl --budget {10**30}", 2, "budget must be"),
+        ("eval c.jsonl -o q.jsonl", 2, ".json or .html"),
+        ("report c.jsonl -o q.jsonl", 2, ".json or .html"),
+        ("report c.jsonl -o none/r.html", 2, "no folder"),
         ("eval c.jsonl -o none/e.json", 2, "no folder"),
         ("tune c.jsonl", 2, "--queries"),
         ("eval none.jsonl", 1, "none.jsonl"),
@@ -80,3 +83,26 @@ def test_mistakes_are_named(run, line, status, message):
 def test_an_input_is_never_overwritten(run, tmp_path):
     (tmp_path / "q.jsonl").rename(tmp_path / "q.json")
     assert "overwrite" in run("tune c.jsonl --queries q.json -o q.json").stderr
+
+
+@pytest.mark.parametrize("command", ["eval", "tune"])
+def test_the_remedy_for_a_stray_byte_works(run, tmp_path, command):
+    (tmp_path / "topics").write_bytes("1\tplan7 é é\n2\tplan8 ".encode() + b"\xff\n")
+    (tmp_path / "qrels").write_text("1 0 plan7 1\n2 0 plan8 1\n")
+    line = f"{command} c.jsonl --queries topics --qrels qrels --json"
+    assert "--encoding utf-8" in run(line).stderr
+    assert json.loads(run(f"{line} --encoding utf-8").stdout)["queries"] == 2
+
+
+def test_json_holds_no_control_codes(run, write_jsonl):
+    write_jsonl("q.jsonl", [{"query": "plan7 \x9b2J \u202e", "doc": "plan7"}])
+    printed = run("eval c.jsonl --queries q.jsonl --json").stdout
+    assert printed.isascii()
+    assert json.loads(printed)["after"]["per_query"][0]["query"].endswith("\u202e")
+
+
+def test_standard_input_stands_for_one_file(run, tmp_path):
+    chunks = (tmp_path / "c.jsonl").read_bytes()
+    result = CliRunner().invoke(main, "report - --before -", input=chunks, catch_exceptions=False)
+    assert result.exit_code == 2
+    assert "more than one file" in result.stderr
