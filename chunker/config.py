@@ -37,8 +37,9 @@ class Rules:
     prices: Mapping[str, float]
     drops: frozenset[str]  # the names of the drop rules in force
     selectors: Mapping[str, str]  # those of them that are CSS
-    drop_only: Mapping[str, str]
+    drop_only: Mapping[str, re.Pattern[str]]
     labels: frozenset[str]
+    fallback_labels: frozenset[str]
     wrappers: frozenset[str]
     max_file_bytes: int
     max_table_cells: int
@@ -86,8 +87,9 @@ def load_rules(rules: str | PathLike[str] | None = None, **options: Any) -> Rule
         selectors={
             name: ", ".join(css) for name, css in selectors.items() if css and name in drops
         },
-        drop_only=drop["only"],
+        drop_only={name: re.compile(pattern) for name, pattern in drop["only"].items()},
         labels=frozenset(drop["labels"]),
+        fallback_labels=frozenset(drop["fallback_labels"]),
         wrappers=frozenset(drop["wrappers"]),
         **{f"max_{name}": limit for name, limit in table["limits"].items()},
     )

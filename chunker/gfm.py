@@ -35,6 +35,11 @@ def fence_for(code: str) -> str:
     return "`" * (max(map(len, runs), default=2) + 1)
 
 
+def fenced(language: str, code: str) -> str:
+    fence = fence_for(code)
+    return f"{fence}{language}\n{code}{fence}\n"
+
+
 def paragraph(line: str) -> str:
     """A line of plain text, kept from passing for a heading or a fence."""
     return f"\\{line}" if line[:1] in "#`~" and _BLOCK_OPENER.match(line) else line

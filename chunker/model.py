@@ -45,6 +45,15 @@ class Heading(Block):
     level: int = 1
     title: str = ""  # plain text
     anchor: str | None = None
+    ends_with: Block | None = None  # the last block under it, if it stands in a quote or an aside
+
+
+def confine_headings(inset: list[Block]) -> None:
+    """Headings in an inset govern only that inset, unless it is just a frame around a heading."""
+    if inset[-1].kind != "heading":
+        for block in inset:
+            if type(block) is Heading and block.ends_with is None:
+                block.ends_with = inset[-1]
 
 
 @dataclass(slots=True)

@@ -1,5 +1,6 @@
 """Bytes into text, or a refusal where the text would be wrong."""
 
+import codecs
 import logging
 import re
 
@@ -9,6 +10,7 @@ from chunker.result import Notice
 
 _BYTE_ORDER_MARKS = (b"\xff\xfe", b"\xfe\xff", b"\x00\x00\xfe\xff")
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1a\x1c-\x1f]")
+_NON_ASCII = re.compile(rb"[\x80-\xff]+")
 _SAMPLE = 8192
 
 
@@ -25,10 +27,11 @@ def decode(data: bytes, encoding: str | None, is_html: bool, notices: list[Notic
         logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # a notice or an error says it
         guess = UnicodeDammit(data, is_html=is_html)
         text = whole_characters(guess.unicode_markup or "")
-        if not data.startswith(_BYTE_ORDER_MARKS) and not guess.declared_html_encoding:
-            notices.append(
-                Notice("guessed-encoding", f"read as {guess.original_encoding}, a guess")
-            )
+        used = guess.original_encoding or "utf-8"
+        if codecs.lookup(used).name == "iso8859-1":  # browsers read this name as Windows-1252
+            text = data.decode("cp1252", "replace")
+        if not data.startswith(_BYTE_ORDER_MARKS) and used != guess.declared_html_encoding:
+            notices.append(Notice("guessed-encoding", f"read as {used}, a guess"))
     sample = text[:_SAMPLE]
     if len(_CONTROL.findall(sample)) > max(2, len(sample) // 50):
         raise InputError("this is binary data, not text")
@@ -48,19 +51,29 @@ def _as_told(data: bytes, encoding: str, notices: list[Notice]) -> str:
 
 def _as_utf8(data: bytes) -> str | None:
     """None if the bytes are in another encoding."""
-    if data.count(0, 0, _SAMPLE) > min(len(data), _SAMPLE) // 10:
-        return None  # UTF-16 can pass for UTF-8
+    if data.count(0, 0, _SAMPLE) > min(len(data), _SAMPLE) // 10 or b"\x1b$" in data[:_SAMPLE]:
+        return None  # UTF-16 and ISO-2022 can pass for UTF-8
     try:
         return data.decode()
     except UnicodeDecodeError as error:
-        # Text in another encoding makes few valid sequences by chance. Damaged UTF-8 makes many,
-        # and detectors turn all of them into mojibake.
-        valid = data.decode(errors="ignore")
-        stray = len(data) - len(valid.encode())
-        if len(valid) - len(valid.encode("ascii", "ignore")) < stray:
+        if not _is_damaged_utf8(data):
             return None
         line = data.count(b"\n", 0, error.start) + 1
         raise InputError(
             f"UTF-8 with a stray byte 0x{data[error.start]:02X} at byte {error.start} "
             f"(line {line}): mend the file, or read it anyway with --encoding utf-8"
         ) from None
+
+
+def _is_damaged_utf8(data: bytes) -> bool:
+    """Other encodings make valid sequences only by chance. Detectors turn these into mojibake."""
+    runs = _NON_ASCII.findall(data)
+    whole = [run for run in runs if "\ufffd" not in run.decode(errors="replace")]
+    valid = b" ".join(runs).decode(errors="ignore")
+    stray = sum(map(len, runs)) + len(runs) - 1 - len(valid.encode())
+    return (
+        data.startswith(codecs.BOM_UTF8)
+        or len(valid) - len(runs) + 1 >= stray
+        or 3 * len(whole) >= len(runs)
+        or any(run.startswith(b"\xe2\x80") for run in whole)  # curly quotes and dashes
+    )

@@ -54,7 +54,10 @@ def _regularity(lines: list[str], delimiter: str) -> float:
     widths = [len(row) for row in islice(filter(None, reader), _SAMPLE_ROWS)]
     split = Counter(width for width in widths if width > 1)
     if not split:
-        return 0.01 if delimiter == "," else 0
+        return 0.01  # it splits nothing, which suits a single column
+    # "Smith, John" under a lone name is one column, and not a title over two.
+    if widths[0] == 1 and len(lines) > 1 and f"{delimiter} " in lines[1]:
+        return 0
     width, rows = split.most_common(1)[0]
     # A delimiter that splits under half of the rows is punctuation in a single column.
     return rows / len(widths) + min(width, 100) / 1e4 if 2 * split.total() >= len(widths) else 0

@@ -13,6 +13,8 @@ from chunker.model import Document, Table
 Row = list[str]  # cells as `gfm.cell` writes them
 
 _NUMBER = re.compile(r"[-+−(]?[$€£¥]? ?\d[\d,.' ]*[%)]?")
+_YEAR = re.compile(r"(?:19|20)\d\d")
+_DIGIT = re.compile(r"\d")
 _LONGEST_NAME = 60
 _SAMPLE_ROWS = 200
 
@@ -31,11 +33,31 @@ def merged_tiers(tiers: Sequence[Row], width: int) -> Row:
     return [" ".join(dict.fromkeys(filter(None, column))) for column in columns]
 
 
-def looks_like_names(row: Row) -> bool:
-    """Whether a first row that nothing marks as a header reads as one."""
-    return len(set(row)) == len(row) > 2 and all(
-        0 < len(cell) <= _LONGEST_NAME and not _NUMBER.fullmatch(cell) for cell in row
-    )
+def looks_like_names(row: Row, below: Sequence[Row]) -> bool:
+    """Whether a row that nothing marks as a header reads as one, against the rows below it."""
+    names = row if row[0] else row[1:]  # the corner may be empty
+    if len(row) < 2 or not all(0 < len(name) <= _LONGEST_NAME for name in names):
+        return False
+    if any(_is_amount(name) for name in names) or not below:
+        return False
+    for index, name in enumerate(row):
+        cells = [
+            cells[index] for cells in below[:_SAMPLE_ROWS] if index < len(cells) and cells[index]
+        ]
+        if not cells or not name:
+            continue
+        if all(map(_is_amount, cells)) or (
+            not _DIGIT.search(name) and all(map(_DIGIT.search, cells))
+        ):
+            return True
+        if len(row) > 2 and sum(map(len, cells)) > 2 * len(name) * len(cells):
+            return True
+    return False
+
+
+def _is_amount(cell: str) -> bool:
+    """A year can name a column, and other numbers cannot."""
+    return bool(_NUMBER.fullmatch(cell)) and not _YEAR.fullmatch(cell)
 
 
 def table_block(
@@ -72,12 +94,18 @@ def add_sheet(
 
     top = _header_index(rows, filled)
     title = "\n".join(gfm.paragraph(" ".join(filter(None, rows[i]))) for i in filled[:top])
-    header, *body = filled[top:]
-    start = positions[filled[0]]
-    table = table_block(
-        title, [rows[header]], [rows[i] for i in body], [positions[i] for i in body], start, end
-    )
-    document.blocks.append(table)
+    tiers = [rows[filled[top]]]
+    below = [rows[i] for i in filled[top + 1 : top + _SAMPLE_ROWS]]
+    # Repeated or missing names are those of merged cells, with a second tier below.
+    if (
+        len(set(tiers[0][1:]) - {""}) < len(tiers[0]) - 1
+        and below
+        and looks_like_names(below[0], below[1:])
+    ):
+        tiers = [list(accumulate(tiers[0], lambda left, name: name or left)), below[0]]
+    body = filled[top + len(tiers) :]
+    cells, places = [rows[i] for i in body], [positions[i] for i in body]
+    document.blocks.append(table_block(title, tiers, cells, places, positions[filled[0]], end))
 
 
 def _header_index(rows: Sequence[Row], filled: list[int]) -> int:
@@ -88,5 +116,11 @@ def _header_index(rows: Sequence[Row], filled: list[int]) -> int:
         set_off = filled[index + 1] > filled[index] + 1
         corner = count == usual - 1 and not rows[filled[index]][0]
         if count >= usual or corner or (count > max(1, usual // 2) and not set_off):
-            return index
+            is_data = any(map(_is_amount, rows[filled[index]]))
+            is_adjacent = (
+                index
+                and filled[index - 1] + 1 == filled[index]
+                and len(rows[filled[index - 1]]) >= usual
+            )
+            return index - 1 if is_data and is_adjacent else index
     return 0

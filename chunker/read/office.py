@@ -4,7 +4,8 @@ import html
 import io
 import re
 import zipfile
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from datetime import datetime, time
 
@@ -25,6 +26,9 @@ p[style-name^='List Number'] => ol > li:fresh
 """
 _DELETED_TEXT = re.compile(rb"<w:delText\b[^<>]*>([^<]*)")
 _DELETION_TAG = re.compile(rb"(</?w:)del(Text)?\b")
+_EQUATION = re.compile(rb"<m:(oMath(?:Para)?)[ >].*?(?:</m:\1>|\Z)", re.DOTALL)
+_SIMPLE_FIELD = re.compile(rb"</?w:fldSimple\b[^<>]*>")
+_RUN = re.compile(rb"<w:r[ >](?:[^<]++|<(?!/?w:r[ >]))*+</w:r>")
 _COMMENT = re.compile(rb"<(?:w:)?comment\b[^<>]*>(.*?)(?:</(?:w:)?comment>|\Z)", re.DOTALL)
 _TAG = re.compile(rb"<[^<>]*>")
 _FILLED_CELL = re.compile(rb"""c [^<>]{0,200}?\br=["']([A-Z]{1,3})(\d{1,10})["'][^<>/]{0,200}>""")
@@ -53,18 +57,23 @@ def _parts(package: zipfile.ZipFile, pattern: str) -> Iterator[bytes]:
     return (package.read(name) for name in package.namelist() if re.fullmatch(pattern, name))
 
 
-def _comments(package: zipfile.ZipFile) -> list[str]:
-    found = (c for xml in _parts(package, r".*/comments?\d*\.xml") for c in _COMMENT.findall(xml))
-    texts = (html.unescape(_TAG.sub(b" ", comment).decode(errors="replace")) for comment in found)
-    return [" ".join(text.split()) for text in texts if text.strip()]
+def _text_of(xml: bytes, between_tags: str = "") -> str:
+    text = _TAG.sub(between_tags.encode(), xml.replace(b"</w:p>", b" ")).decode(errors="replace")
+    return " ".join(html.unescape(text).split())
 
 
-def _add_comments(document: Document, package: zipfile.ZipFile, rules: Rules) -> None:
-    for comment in _comments(package):
-        if "comments" in rules.drops:
-            document.dropped["comments"] += len(comment)
+def _comments(package: zipfile.ZipFile) -> Iterator[str]:
+    for xml in _parts(package, r".*/comments?\d*\.xml"):
+        yield from map(_text_of, _COMMENT.findall(xml))
+
+
+def _add_asides(document: Document, rule: str, texts: Iterable[str], rules: Rules) -> None:
+    """Text that stands apart from the body is counted, or goes last if its rule is off."""
+    for text in filter(None, texts):
+        if rule in rules.drops:
+            document.dropped[rule] += len(text)
         else:
-            document.blocks.append(Block("prose", f"{gfm.paragraph(comment)}\n\n", 0, 0))
+            document.blocks.append(Block("prose", f"{gfm.paragraph(text)}\n\n", 0, 0))
 
 
 def read_docx(data: bytes, rules: Rules) -> Document:
@@ -72,34 +81,48 @@ def read_docx(data: bytes, rules: Rules) -> Document:
         import mammoth
 
     with _opened(data, "DOCX", rules) as package:
-        drop_deletions = "tracked-deletions" in rules.drops
+        dropped: Counter[str] = Counter()
+        copy = io.BytesIO()
+        with zipfile.ZipFile(copy, "w") as out:
+            for name in package.namelist():
+                part = b"" if "/media/" in name else package.read(name)
+                is_text = re.fullmatch(r"word/(?:document\d*|footnotes|endnotes)\.xml", name)
+                out.writestr(name, _for_mammoth(part, rules, dropped) if is_text else part)
         page = mammoth.convert_to_html(
-            io.BytesIO(data) if drop_deletions else _with_deletions_as_insertions(package),
+            copy,
             style_map=_STYLES,
             include_embedded_style_map=False,
             convert_image=mammoth.images.img_element(lambda image: {}),
         )
         document = read_html(page.value, rules)
         document.locate = nowhere
-        if drop_deletions:
-            deleted = (
-                t for xml in _parts(package, r"word/\w+\.xml") for t in _DELETED_TEXT.findall(xml)
-            )
-            document.dropped["tracked-deletions"] += len(b"".join(deleted).decode(errors="replace"))
-        _add_comments(document, package, rules)
+        document.dropped += dropped
+        margins = _parts(package, r"word/(?:header|footer)\d*\.xml")
+        _add_asides(document, "navigation", map(_text_of, margins), rules)
+        _add_asides(document, "comments", _comments(package), rules)
     return document
 
 
-def _with_deletions_as_insertions(package: zipfile.ZipFile) -> io.BytesIO:
-    """mammoth has no option to keep them."""
-    copy = io.BytesIO()
-    with zipfile.ZipFile(copy, "w") as out:
-        for name in package.namelist():
-            part = package.read(name)
-            if name.endswith(".xml"):
-                part = _DELETION_TAG.sub(lambda tag: tag[1] + (b"t" if tag[2] else b"ins"), part)
-            out.writestr(name, part)
-    return copy
+def _for_mammoth(xml: bytes, rules: Rules, dropped: Counter[str]) -> bytes:
+    """mammoth passes over equations, simple fields and deletions, and keeps hidden text."""
+
+    def as_run(equation: re.Match[bytes]) -> bytes:
+        text = html.escape(_text_of(equation[0], " "))
+        return f'<w:r><w:t xml:space="preserve">{text}</w:t></w:r>'.encode()
+
+    def unless_hidden(run: re.Match[bytes]) -> bytes:
+        if b"<w:vanish/>" not in run[0]:
+            return run[0]
+        dropped["hidden"] += len(_text_of(run[0]))
+        return b""
+
+    xml = _SIMPLE_FIELD.sub(b"", _EQUATION.sub(as_run, xml))
+    if "hidden" in rules.drops and b"<w:vanish/>" in xml:
+        xml = _RUN.sub(unless_hidden, xml)
+    if "tracked-deletions" not in rules.drops:
+        return _DELETION_TAG.sub(lambda tag: tag[1] + (b"t" if tag[2] else b"ins"), xml)
+    dropped["tracked-deletions"] += len(_text_of(b"".join(_DELETED_TEXT.findall(xml))))
+    return xml
 
 
 def read_xlsx(data: bytes, rules: Rules) -> Document:
@@ -123,7 +146,7 @@ def read_xlsx(data: bytes, rules: Rules) -> Document:
                 title = " ".join(about.name.split())
                 document.blocks.append(Heading("heading", f"# {title}\n\n", 0, 0, title=title))
                 add_sheet(document, rows, [0] * len(rows), 0, rules)
-        _add_comments(document, package, rules)
+        _add_asides(document, "comments", _comments(package), rules)
     return document
 
 

@@ -6,7 +6,9 @@ from chunker.config import Rules
 from chunker.model import Block, Document
 from chunker.read.source import Source
 
-PARAGRAPH = re.compile(r"\n((?:[^\S\n]*+\S.*+\n)++)")  # searched from the line break before it
+PARAGRAPH = re.compile(
+    r"\n((?:(?:\S|[^\S\n]++\S).*+\n)++)"
+)  # searched from the line break before it
 
 
 def read_text(text: str, rules: Rules) -> Document:

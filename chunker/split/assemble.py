@@ -50,15 +50,16 @@ def draft_chunks(
     # and the tokens left for context. Then the same pieces as the planner wants them.
     options: list[tuple[int, int, int]] = []
     starts, ends, costs = [], [], []
-    total = end = closer = 0  # tokens are counted back from the end of the document
+    total = end = 0  # tokens are counted back from the end of the document
     for index in range(len(pieces) - 1, -1, -1):
         piece = pieces[index]
         total -= piece.size
         if piece.cut == AFTER_HEADING and index and _stays_bound(pieces, index, end - total, room):
             continue
-        _, opener, _, closer = piece.frame
+        opener = piece.frame.opener_size
         spare = room - opener - (end - total)
-        context = context_of(piece).size
+        place = piece.place
+        context = (context_of(piece) if place.opener is piece.block else place).size
         first = index
         if context > spare:
             context = spare
@@ -69,7 +70,7 @@ def draft_chunks(
         starts.append(total - opener - context)
         ends.append(end)
         costs.append(prices[piece.cut])
-        end = total + closer
+        end = total + piece.frame.closer_size
 
     cuts = cheapest_cuts(starts[::-1], ends[::-1], costs[::-1], budget.target, room)
     chosen = [options[-1 - cut] for cut in cuts]

@@ -29,21 +29,30 @@ class Place:
 def places_of(document: Document, rules: Rules, count: Count) -> list[Place]:
     """The place of each block. A heading or a term stands in the place that it opens."""
     title = _leading_title(document)
-    place = section = Place((title,) if title else (), None, 0, None, None)
-    distinct = [place]
+    place = section = root = Place((title,) if title else (), None, 0, None, None)
+    distinct = [root]
     defined: dict[Definition | None, Place] = {}
     definition = None
+    insets: list[tuple[Block, Place, Place]] = []  # its last block, the section and place around it
     places = []
     for block in document.blocks:
         if type(block) is Heading:
-            while section.level >= block.level and section.outer:
+            if block.ends_with and not (insets and insets[-1][0] is block.ends_with):
+                around = defined.get(block.definition, section)
+                insets.append((block.ends_with, section, around))
+                section = around
+            floor = insets[-1][2] if insets else root
+            while section is not floor and section.level >= block.level and section.outer:
                 section = section.outer
-            is_new = block.title and (section.outer or block.title != title)
+            is_new = block.title and (section.outer or block.title.casefold() != title.casefold())
             path = (*section.path, block.title) if is_new else section.path
             place = section = Place(path, block.anchor, block.level, section, block)
+            if floor.terms:
+                place.terms, place.anchor = floor.terms, block.anchor or floor.anchor
             distinct.append(place)
             definition = block.definition
-            defined = {}
+            if not insets:
+                defined = {}
         elif block.definition is not definition:
             definition = block.definition
             if definition and definition not in defined and block.is_label:
@@ -56,13 +65,20 @@ def places_of(document: Document, rules: Rules, count: Count) -> list[Place]:
                 distinct.append(defined[definition])
             place = defined.get(definition, section)
         places.append(place)
+        while insets and insets[-1][0] is block:
+            section = insets.pop()[1]
+            place, definition = section, None
     _write_context(distinct, rules, count)
     return places
 
 
 def _leading_title(document: Document) -> str:
-    first = next((block.title for block in document.blocks if type(block) is Heading), "")
-    return "" if document.title.casefold() == first.casefold() else document.title
+    """A title that repeats a lesser first heading still leads that heading's siblings."""
+    for block in document.blocks if document.title else ():
+        if type(block) is Heading:
+            is_repeated = block.level == 1 and block.title.casefold() == document.title.casefold()
+            return "" if is_repeated else document.title
+    return document.title
 
 
 def _write_context(places: list[Place], rules: Rules, count: Count) -> None:

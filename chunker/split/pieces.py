@@ -1,7 +1,6 @@
 """A piece: the text between two places where a document may be cut."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from chunker.model import Block
 from chunker.split.outline import Place
@@ -13,7 +12,8 @@ AFTER_HEADING, IN_HEADING, FORCED = "after_heading", "in_heading", "forced"
 LEAST_ROOM = 8
 
 
-class Frame(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Frame:
     """What a part of a table or of code needs around it, to stand alone."""
 
     opener: str = ""  # if a chunk starts at this piece
@@ -36,7 +36,8 @@ class Piece:
     frame: Frame = NO_FRAME
 
 
-class Budget(NamedTuple):
+@dataclass(slots=True)
+class Budget:
     """Every piece fits in `room` tokens together with its frame."""
 
     room: int

@@ -7,7 +7,7 @@ Felzenszwalb and Huttenlocher's distance transform, makes the search linear and 
 All of it is in integers, so that ties fall the same way wherever in a document they stand.
 """
 
-from bisect import bisect_right
+from bisect import bisect_left
 from collections.abc import Sequence
 
 _FAR_LEFT = -(1 << 62)
@@ -18,38 +18,42 @@ def cheapest_cuts(
 ) -> list[int]:
     """The first piece of each chunk. Each piece must fit under the cap on its own."""
     envelope: list[tuple[int, int, int]] = []  # (start, cost up to and with its cut, piece)
-    best_from: list[int] = []  # the end from which each of them is the best
+    best_past: list[int] = []  # the end past which each of them is the best
+    displaced: list[tuple[int, int, int]] = []
     opened_by: list[int] = []
     total = 0
 
-    for piece, (start, end, price) in enumerate(zip(starts, ends, prices, strict=True)):
+    for piece, start in enumerate(starts):
+        cost = total + prices[piece]
+        candidate = start, cost, piece
         # A repeated header moves a start back, perhaps behind others: those go in again after it.
-        waiting = [(start, total + price, piece)]
         while envelope and envelope[-1][0] >= start:
-            waiting.insert(1, envelope.pop())
-            best_from.pop()
-        for candidate in waiting:
-            start, cost, _ = candidate
+            displaced.append(envelope.pop())
+            best_past.pop()
+        while True:
             while envelope:
                 rival_start, rival_cost, _ = envelope[-1]
-                gap = start - rival_start
-                if gap:
-                    # It takes over where it is cheaper, or else where its rival is over the cap.
-                    cheaper = ((cost - rival_cost) // gap + start + rival_start) // 2 + target + 1
-                    takeover = cheaper if cheaper <= rival_start + cap else rival_start + cap + 1
-                    if takeover > best_from[-1]:
+                if start > rival_start:
+                    # It takes over past where it is as cheap, or where its rival is over the cap.
+                    slope = (cost - rival_cost) // (start - rival_start)
+                    takeover = (slope + start + rival_start) // 2 + target
+                    if takeover > rival_start + cap:
+                        takeover = rival_start + cap
+                    if takeover > best_past[-1]:
                         break
                 elif rival_cost <= cost:
-                    candidate = envelope[-1]
-                    cost = rival_cost
-                envelope.pop()
-                best_from.pop()
+                    _, cost, _ = candidate = envelope[-1]
+                del envelope[-1], best_past[-1]
             else:
                 takeover = _FAR_LEFT
             envelope.append(candidate)
-            best_from.append(takeover)
+            best_past.append(takeover)
+            if not displaced:
+                break
+            start, cost, _ = candidate = displaced.pop()
 
-        start, cost, first = envelope[bisect_right(best_from, end) - 1]
+        end = ends[piece]
+        start, cost, first = envelope[bisect_left(best_past, end) - 1]
         miss = end - start - target
         total = cost + miss * miss
         opened_by.append(first)

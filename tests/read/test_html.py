@@ -24,6 +24,7 @@ def text_of(html, **options):
         ("<p># no heading<p>``` no fence", "\\# no heading\n\n\\``` no fence"),
         ("<div class='highlight-go'><pre>\na<br> ```</pre></div>", "````go\na\n ```\n````"),
         ("<pre><div>a</div><div>b</div></pre>", "```\na\nb\n```"),
+        ("Press <button>Save</button> <button>Copy</button>", "Press Save"),
         ("<details><summary>More</summary>Text</details>", "More\n\nText"),
         ("<body hidden><form><aside>Kept</aside><p class=ln>too</form>", "Kept\n\ntoo"),
         ("<h2><a class=headerlink href=#a>Linked</a></h2>Text", "## Linked\n\nText"),
@@ -39,7 +40,6 @@ def test_pages_come_out_as_clean_markdown(html, markdown):
     [
         ("scripts", "<script>42</script>"),
         ("navigation", "<div role=navigation>42</div>"),
-        ("controls", "<button>42</button>"),
         ("hidden", "<p style='DISPLAY: none'>42</p>"),
         ("line-numbers", "<pre><span class=linenos>42</span>code</pre>"),
         ("comments", "<!--42-->"),

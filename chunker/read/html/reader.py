@@ -7,11 +7,13 @@ import turbohtml
 from turbohtml import Element
 
 from chunker.config import Rules
-from chunker.model import Block, Document, Heading
+from chunker.model import Block, Document, Heading, Marks
 from chunker.read.html import tidy
 from chunker.read.html.lines import PageLines
 from chunker.read.html.walk import Walk
 
+_WORD = re.compile(r"\w+")
+_WORD_REACH = 2000  # characters of markup between two words
 _TITLE_HEADINGS = 10
 _BEFORE_TITLE = re.compile(r"^$|[-–—|·•»:] $")
 _AFTER_TITLE = re.compile(r"$| [-–—|·•«:]")
@@ -19,7 +21,8 @@ _AFTER_TITLE = re.compile(r"$| [-–—|·•«:]")
 
 def read_html(html: str, rules: Rules) -> Document:
     document = Document()
-    page = turbohtml.parse(html.removeprefix("\ufeff"), source_locations=True)
+    html = tidy.without_xml_forms(html.removeprefix("\ufeff"))
+    page = turbohtml.parse(html, source_locations=True)
     document.blocks, document.locate = _blocks(page, html, document, rules)
     if title := page.select_one("head > title"):
         document.title = _own_title(" ".join(title.text.split()), document.blocks)
@@ -32,6 +35,7 @@ def embedded_blocks(
     """Blocks positioned by character, as `html` stands for `written` at `start`, line by line."""
     blocks, lines = _blocks(turbohtml.parse(html, source_locations=True), html, document, rules)
     line_starts = list(accumulate([len(line) + 1 for line in written.split("\n")], initial=start))
+    line_starts += line_starts[-1:] * html.count("\n")  # rendered Markdown has lines of its own
     for block in blocks:
         rows = lines.rows.get(id(block))
         columns = [row.source_col or 0 for row in rows] if rows else [0] * len(block.marks or [])
@@ -39,17 +43,31 @@ def embedded_blocks(
             (offset, line_starts[line - 1] + column)
             for (offset, line), column in zip(block.marks or [], columns, strict=True)
         ]
+        if block.kind == "prose":
+            block.marks = _word_marks(
+                block.text, written, line_starts[block.start - 1] - start, start
+            )
         element = lines.elements.get(id(block))
         last_line = max(block.start, block.end if element is None else lines.end_of(element))
-        block.start = line_starts[block.start - 1]
+        block.start = min(line_starts[block.start - 1], start + len(written))
         block.end = min(line_starts[last_line], start + len(written))
     return blocks
+
+
+def _word_marks(text: str, written: str, position: int, start: int) -> Marks:
+    marks = []
+    for word in _WORD.finditer(text):
+        found = written.find(word[0], position, position + _WORD_REACH)
+        if found >= 0:
+            position = found + len(word[0])
+            marks.append((word.start(), start + found))
+    return marks
 
 
 def _blocks(
     page: turbohtml.Document, html: str, document: Document, rules: Rules
 ) -> tuple[list[Block], PageLines]:
-    lines = PageLines(html.count("\n") + 1)
+    lines = PageLines((html.count("\n") or html.count("\r")) + 1)
     body = page.select_one("body")
     if not isinstance(body, Element):  # a frameset
         return [], lines

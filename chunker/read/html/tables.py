@@ -17,6 +17,7 @@ _LEADING_DIGITS = re.compile(r"\s*\+?0*(\d{1,9})")
 _MAX_COLSPAN = 1000  # as in browsers
 _LONGEST_REPEATED_ACROSS = 80
 _FEW_ROWS = 3
+_LONGEST_CELL = 500  # characters, in a table of few rows
 
 
 class SourceRow(NamedTuple):
@@ -50,10 +51,19 @@ def is_layout(table: Element, rows: list[SourceRow]) -> bool:
         return False
     if len(rows) == 1 or max(widths) == 1:
         return True
-    if table.select_one(_PAGE_PARTS):
-        return not table.select_one("th")
-    holds_blocks = table.select_one("table, pre, p ~ p, td[rowspan] + th") is not None
-    return holds_blocks and sum(width > 1 for width in widths) < _FEW_ROWS
+    if headings := table.select(_PAGE_PARTS):
+        is_regular = len(rows) >= _FEW_ROWS and len(set(widths)) == 1
+        return not table.select_one("th") and not (is_regular and all(map(_fills_cell, headings)))
+    if sum(width > 1 for width in widths) >= _FEW_ROWS:
+        return False
+    # The last is DocBook's admonition: an icon beside a title and a text.
+    holds_blocks = table.select_one("table, pre, td[rowspan] + th") is not None
+    return holds_blocks or any(len(cell.text) > _LONGEST_CELL for cell in table.select("td:has(p)"))
+
+
+def _fills_cell(heading: Element) -> bool:
+    cell = heading.closest("td")
+    return cell is not None and cell.text.split() == heading.text.split()
 
 
 def data_table(
@@ -108,7 +118,7 @@ def _header_depth(rows: list[tuple[SourceRow, Row]]) -> int:
         return int(bool(others) and not any(cell.tag == "th" for cell in others[0][0].cells[1:]))
     if first.cells and first.cells[0].tag == "th":
         return 0  # keys and values, as in an infobox
-    return int(_is_bold(first) or looks_like_names(names))
+    return int(_is_bold(first) or looks_like_names(names, [cells for _, cells in others]))
 
 
 def _is_tier(row: SourceRow, first: SourceRow) -> bool:

@@ -1,5 +1,6 @@
-"""Preparing a page's tree, so that the text of an element is the text to emit."""
+"""Preparing a page, so that the text of an element is the text to emit."""
 
+import html
 import re
 from collections import Counter
 
@@ -12,65 +13,55 @@ BREAK = "\u2028"
 
 HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 TABLE_PARTS = frozenset({"thead", "tbody", "tfoot", "tr", "td", "th", "caption"})
-BLOCKS = HEADINGS | frozenset(
-    [
-        "address",
-        "article",
-        "aside",
-        "blockquote",
-        "center",
-        "dd",
-        "details",
-        "dialog",
-        "div",
-        "dl",
-        "dt",
-        "fieldset",
-        "figcaption",
-        "figure",
-        "footer",
-        "form",
-        "header",
-        "hgroup",
-        "hr",
-        "legend",
-        "li",
-        "main",
-        "menu",
-        "nav",
-        "ol",
-        "option",
-        "p",
-        "pre",
-        "script",
-        "section",
-        "style",
-        "summary",
-        "table",
-        "textarea",
-        "ul",
-    ]
-)
+BLOCKS = HEADINGS | {
+    *("address", "article", "aside", "blockquote", "center", "dd", "details", "dialog", "div"),
+    *("dl", "dt", "fieldset", "figcaption", "figure", "footer", "form", "header", "hgroup", "hr"),
+    *("legend", "li", "main", "menu", "nav", "ol", "option", "p", "pre", "script", "section"),
+    *("style", "summary", "table", "textarea", "ul"),
+}
 
 _NEVER_DROPPED = frozenset({"html", "body", "main"})  # hidden only until a script has run
+_VERBATIM = HEADINGS | {"pre"}
+_PARTING = BLOCKS | TABLE_PARTS
 _INLINE_CODE = frozenset({"code", "kbd", "samp", "tt"})
+_REWRITTEN = frozenset({"br", "button", "del", "img", "math", "sup"})
 _IMAGE_FILES = (".gif", ".jpeg", ".jpg", ".png", ".svg", ".webp")  # a file name says nothing
-_REWRITTEN = frozenset({"br", "img", "sup"})
+_OTHER_SPELLINGS = "[role=heading], div.fragment:has(> div.line)"  # the second is Doxygen's code
+_SELF_CLOSED = re.compile(r"<(a|div|iframe|p|script|span|style|textarea|title)\b[^<>]*+(?<=/)>")
+_CDATA = re.compile(r"<!\[CDATA\[(.*?)(?:\]\]>|\Z)", re.DOTALL)
+
+
+def without_xml_forms(page: str) -> str:
+    """An HTML parser leaves XHTML's `<script/>` open, and takes a CDATA section for a comment."""
+    parts, position, floor = [], 0, 0
+    while (end := page.find("/>", floor)) >= 0:
+        tag = _SELF_CLOSED.match(page, max(page.rfind("<", floor, end), floor), end + 2)
+        floor = end + 2
+        if tag:
+            parts += page[position:end], f"></{tag[1]}>"
+            position = floor
+    page = "".join([*parts, page[position:]]) if parts else page
+    return _CDATA.sub(lambda section: html.escape(section[1]), page) if "CDATA[" in page else page
 
 
 def apply_drop_rules(root: Element, rules: Rules, dropped: Counter[str]) -> None:
-    if not rules.selectors:
-        return
-    # One pass over the tree finds them all. Inner ones go first, so that nothing counts twice.
-    for element in reversed(root.select(", ".join(rules.selectors.values()))):
+    """Also gives headings and code that are spelt otherwise their tags, in the same pass."""
+    selected = root.select(", ".join([*rules.selectors.values(), _OTHER_SPELLINGS]))
+    for element in reversed(selected):  # inner ones first, so that nothing counts twice
         text = element.text
         for name, selector in rules.selectors.items():
             only = rules.drop_only.get(name)
-            if (not only or re.fullmatch(only, text)) and element.matches(selector):
+            if (not only or only.fullmatch(text)) and element.matches(selector):
                 if element.tag not in _NEVER_DROPPED:
                     dropped[name] += len(text.strip())
                     element.decompose()
                 break
+        else:
+            if element.attr("role") == "heading" and element.tag not in HEADINGS:
+                level = f"h{element.attr('aria-level')}"
+                element.tag = level if level in HEADINGS else "h2"
+            elif element.has_class("fragment"):
+                element.tag = "pre"
 
 
 def drop_comments(root: Element, rules: Rules, dropped: Counter[str]) -> None:
@@ -83,16 +74,21 @@ def drop_comments(root: Element, rules: Rules, dropped: Counter[str]) -> None:
 
 
 def write_out_inline_elements(root: Element) -> None:
-    """Line breaks, images and superscripts say something that their text alone does not."""
+    """Some elements say something that their text alone does not."""
     for element in list(root.iter_elements(_REWRITTEN)):
-        tag = element.tag
-        if tag == "br":
-            element.text = BREAK
-        elif tag == "img":
-            if (alt := element.attr("alt")) and not alt.lower().endswith(_IMAGE_FILES):
+        match element.tag:
+            case "br":
+                element.text = BREAK
+            case "img" if (alt := element.attr("alt")) and not alt.lower().endswith(_IMAGE_FILES):
                 element.text = f" {alt} "
-        elif element.text[:1] not in "[( " and not _follows_space(element):
-            element.insert(0, Text("^"))  # 10<sup>3</sup> is not 103
+            case "sup" if element.text[:1] not in "[( " and not _follows_space(element):
+                element.insert(0, Text("^"))  # 10<sup>3</sup> is not 103
+            case "button" | "del":
+                element.append(Text(" "))
+            case "math":
+                tex = element.select_one("annotation")
+                spelt = " ".join(element.stripped_strings)
+                element.text = tex.text if tex else element.attr("alttext") or spelt
 
 
 def _follows_space(element: Element) -> bool:
@@ -110,23 +106,21 @@ def containers_in(root: Element) -> set[Node | None]:
 
 
 def mark_inline_code(root: Element, containers: set[Node | None]) -> None:
-    verbatim = {
-        code
-        for block in root.iter_elements(HEADINGS | {"pre"})
-        for code in block.iter_elements(_INLINE_CODE)
-    }
-    for element in list(root.iter_elements(_INLINE_CODE)):
-        text = element.text
-        if element not in verbatim and element not in containers and "`" not in text:
+    verbatim: set[Node] = set()
+    for element in list(root.iter_elements(_INLINE_CODE | _VERBATIM)):
+        if element.tag in _VERBATIM:
+            verbatim.update(element.iter_elements(_INLINE_CODE))
+        elif element not in verbatim and element not in containers:
+            text = element.text
             code = text.strip()
-            if code and BREAK not in code:
+            if code and "`" not in code and BREAK not in code:
                 element.text = text.replace(code, f"`{code}`", 1)
 
 
 def flat_text(element: Element, containers: set[Node | None]) -> str:
     """An element's text on one line. Blocks inside it part words."""
     if element in containers:
-        for inner in list(element.iter_elements(BLOCKS | TABLE_PARTS)):
+        for inner in list(element.iter_elements(_PARTING)):
             inner.insert_before(Text(" "))
             inner.insert_after(Text(" "))
     return " ".join(element.text.split())

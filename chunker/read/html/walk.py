@@ -1,26 +1,27 @@
 """A walk over a page's tree that writes its blocks."""
 
-import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from itertools import accumulate
+from dataclasses import dataclass
 
 from turbohtml import Element, Node, Text
 
 from chunker import gfm
 from chunker.config import Rules
-from chunker.model import Block, Code, Definition, Document, Heading
+from chunker.model import Block, Definition, Document, Heading, confine_headings
 from chunker.read.html import tables
+from chunker.read.html.anchors import own_id, section_id
+from chunker.read.html.code import code_block
 from chunker.read.html.lines import PageLines
 from chunker.read.html.tidy import BLOCKS, BREAK, HEADINGS, TABLE_PARTS, flat_text
 
 _BOUNDARIES = BLOCKS | TABLE_PARTS
 _LISTS = frozenset({"ul", "ol", "menu"})
-_LANGUAGE = re.compile(
-    r"(?:^| )(?:language-|lang-|highlight-source-|highlight-|brush: ?)([\w+#.-]{1,30})"
+_SPECIAL = (
+    HEADINGS | {"blockquote", "dd", "dt", "li", "ol", "pre", "summary", "table"} | TABLE_PARTS
 )
-_NO_LANGUAGE = frozenset({"default", "none", "plaintext", "rouge"})
+_INSETS = frozenset({"aside", "blockquote", "dd", "details", "figure", "li"})
 _DEEPEST_INDENT = 24
+_LONGEST_WRAPPED_HEADING = 200
 
 
 @dataclass(slots=True)
@@ -29,8 +30,9 @@ class _Open:
 
     element: Element
     children: Iterator[Node]
-    indent: str = ""  # of its lines, from the lists and quotes around it
-    definition: Definition | None = None
+    first_block: int
+    indent: str  # of its lines, from the lists and quotes around it
+    definition: Definition | None
     number: int | None = None  # of the next item, in an ordered list
 
 
@@ -43,6 +45,7 @@ class Walk:
         self.document = document
         self.rules = rules
         self.blocks: list[Block] = []
+        self.last_heading = -1  # its index in `blocks`
         self.line = 1  # the text that comes next starts on this line or later
         self.marker = ""  # of a list item that has no text yet
         self.in_list = False  # whether the last block is prose in a list
@@ -52,106 +55,125 @@ class Walk:
     def read(self, root: Element) -> list[Block]:
         """Keeps its own stack, since pages nest deeper than Python recurses."""
         containers = self.containers
-        stack = [_Open(root, iter(root))]
+        stack = [_Open(root, iter(root), 0, "", None)]
         run: list[str] = []  # text and inline elements since the last block
         while stack:
             inside = stack[-1]
             for node in inside.children:
                 if type(node) is Text:
-                    run.append(node.data)
+                    text = node.data
+                    if run or not text.isspace():
+                        run.append(text)
+                    else:
+                        self.line += text.count("\n")
                 elif type(node) is Element:
                     tag = node.tag
-                    if tag not in _BOUNDARIES and node not in containers:
+                    is_container = node in containers
+                    if not is_container and tag not in _BOUNDARIES:
+                        if not run:
+                            self.line = node.source_line or self.line
                         run.append(node.text)
                         continue
                     if run:
                         self._add_run(run, inside, node)
                     self.line = node.source_line or self.line
-                    if entered := self._visit(node, tag, inside):
+                    if tag in _SPECIAL:
+                        entered = self._visit(node, tag, is_container, inside)
+                    elif is_container:
+                        start = len(self.blocks)
+                        entered = _Open(node, iter(node), start, inside.indent, inside.definition)
+                    else:
+                        self._add_prose(node.text, inside.indent, inside.definition, node)
+                        continue
+                    if entered:
                         stack.append(entered)
                         break
             else:
                 if run:
                     self._add_run(run, inside, None)
-                tag = stack.pop().element.tag
-                if tag == "li":
-                    self.marker = ""
-                elif tag == "dl":
-                    self._add_terms(inside, None)
-                    self.defined = None
-                elif tag in _LISTS and not inside.indent:
-                    self.in_list = False
-        self._add_terms(inside, None)
+                self._leave(stack.pop())
+        self._add_terms(None, None)
         return self.blocks
 
-    def _visit(self, element: Element, tag: str, outer: _Open) -> _Open | None:
+    def _visit(self, element: Element, tag: str, is_container: bool, outer: _Open) -> _Open | None:
         """Writes an element's block, or returns it for the walk to enter."""
         indent, definition, number = outer.indent, outer.definition, None
-        if tag == "dt" and not element.select_one("h1, h2, h3, h4, h5, h6, pre, table"):
-            self.terms.append(element)
-            return None
-        if tag == "dd":
-            if self.terms:
-                self.defined = self._add_terms(outer, element)
-            if self.defined and self.defined.outer is outer.definition:
-                definition = self.defined
-        elif tag == "li":
+        if tag == "li":
             marker = "- " if outer.number is None else f"{outer.number}. "
             outer.number = None if outer.number is None else outer.number + 1
             self.marker = (self.marker or indent)[:_DEEPEST_INDENT] + marker
             indent = (indent + " " * len(marker))[:_DEEPEST_INDENT]
+        elif tag == "dt":
+            if not (is_container and element.select_one("h1, h2, h3, h4, h5, h6, pre, table")):
+                self.terms.append(element)
+                return None
+        elif tag == "dd":
+            if self.terms:
+                self.defined = self._add_terms(definition, element)
+            if self.defined and self.defined.outer is definition:
+                definition = self.defined
+        elif tag in HEADINGS:
+            # A heading that was never closed holds the rest of the page.
+            if not is_container or len(element.text) <= _LONGEST_WRAPPED_HEADING:
+                return self._add_heading(element, int(tag[1]), definition)
+        elif tag == "pre":
+            start, self.line = self.line, self.lines.end_of(element)
+            return self._add(
+                code_block(element, is_container, start, self.line), definition, element
+            )
+        elif tag == "table":
+            rows = tables.source_rows(element)
+            if not tables.is_layout(element, rows):
+                return self._add_table(element, rows, definition)
         elif tag == "blockquote":
             indent = f"{indent}> "[:_DEEPEST_INDENT]
         elif tag == "ol":
             first = element.attr("start") or "1"
             number = int(first) if first.isdecimal() and len(first) < 10 else 1
-        elif tag in HEADINGS and not element.select_one("p, table, pre, ul"):
-            return self._add_heading(element, int(tag[1]), outer)
-        elif tag == "pre":
-            return self._add_code(element, outer)
-        elif tag == "table":
-            rows = tables.source_rows(element)
-            if not tables.is_layout(element, rows):
-                return self._add_table(element, rows, outer)
 
-        if element in self.containers or tag == "table" or tag in TABLE_PARTS:
-            return _Open(element, iter(element), indent, definition, number)
-        inside = outer
-        if indent is not outer.indent or definition is not outer.definition:
-            inside = replace(outer, indent=indent, definition=definition)
-        if block := self._add_prose(element.text, inside):
+        if is_container or tag == "table" or tag in TABLE_PARTS:
+            return _Open(element, iter(element), len(self.blocks), indent, definition, number)
+        if block := self._add_prose(element.text, indent, definition, element):
             block.is_label = tag == "summary"
-            self.lines.elements[id(block)] = element
         if tag == "li":
             self.marker = ""
         return None
 
-    def _add(self, block: Block, inside: _Open, element: Element | None = None) -> None:
-        if self.terms:
-            self._add_terms(inside, None)
-        block.definition = inside.definition
-        self.blocks.append(block)
-        if element is not None:
+    def _leave(self, left: _Open) -> None:
+        tag = left.element.tag
+        if tag == "li":
+            self.marker = ""
+        elif tag == "dl":
+            self._add_terms(left.definition, None)
+            self.defined = None
+        elif tag in _LISTS and not left.indent:
+            self.in_list = False
+        if self.last_heading >= left.first_block and tag in _INSETS:
+            confine_headings(self.blocks[left.first_block :])
+
+    def _add(self, block: Block | None, definition: Definition | None, element: Element) -> None:
+        if block:
+            self._add_terms(definition, None)
+            block.definition = definition
+            self.blocks.append(block)
             self.lines.elements[id(block)] = element
             self.marker, self.in_list = "", False
 
     def _add_run(self, run: list[str], inside: _Open, ender: Element | None) -> None:
         text = "".join(run)
         run.clear()
-        if text.isspace():
-            self.line += text.count("\n")
-        elif block := self._add_prose(text, inside):
-            if ender is None:
-                self.lines.elements[id(block)] = inside.element
-            else:
-                block.end = (ender.source_line or 0) - text.count("\n", len(text.rstrip()))
+        block = self._add_prose(text, inside.indent, inside.definition, inside.element)
+        if block and ender:
+            del self.lines.elements[id(block)]
+            block.end = (ender.source_line or 0) - text.count("\n", len(text.rstrip()))
 
-    def _add_prose(self, raw: str, inside: _Open) -> Block | None:
+    def _add_prose(
+        self, raw: str, indent: str, definition: Definition | None, element: Element
+    ) -> Block | None:
         start = self.line
-        if "\n" in raw:
-            self.line += raw.count("\n")
+        self.line += raw.count("\n")
+        if raw[:1].isspace():
             start += raw.count("\n", 0, len(raw) - len(raw.lstrip()))
-        indent = inside.indent
         if BREAK in raw:
             lines = (gfm.paragraph(" ".join(line.split())) for line in raw.split(BREAK))
             text = f"\n{indent}".join(filter(None, lines))
@@ -159,100 +181,53 @@ class Walk:
             text = gfm.paragraph(" ".join(raw.split()))
         if not text:
             return None
-        if self.marker and self.in_list and not self.terms:
-            self.blocks[-1].text = self.blocks[-1].text[:-1]
-        block = Block("prose", f"{self.marker or indent}{text}\n\n", start, self.line)
-        block.is_nested = not self.marker and indent[:1] == " "
-        self._add(block, inside)
-        self.in_list = bool(self.marker) or (self.in_list and bool(indent))
-        self.marker = ""
+        if self.terms:
+            self._add_terms(definition, None)
+        marker = self.marker
+        block = Block("prose", f"{marker or indent}{text}\n\n", start, self.line, None, definition)
+        if marker:
+            if self.in_list:
+                self.blocks[-1].text = self.blocks[-1].text[:-1]  # no blank line between items
+            self.marker, self.in_list = "", True
+        elif indent:
+            block.is_nested = indent[0] == " "
+        else:
+            self.in_list = False
+        self.blocks.append(block)
+        self.lines.elements[id(block)] = element
         return block
 
-    def _add_terms(self, inside: _Open, description: Element | None) -> Definition | None:
+    def _add_terms(
+        self, outer: Definition | None, description: Element | None
+    ) -> Definition | None:
+        if not self.terms:
+            return None
         terms, self.terms = self.terms, []
-        texts = (gfm.paragraph(flat_text(term, self.containers)) for term in terms)
+        texts = [gfm.paragraph(flat_text(term, self.containers)) for term in terms]
         text = "\n".join(filter(None, texts))
         if not text:
             return None
         start = terms[0].source_line or self.line
         block = Block("prose", f"{text}\n\n", start, start)
-        self._add(block, inside, terms[-1])
-        if description is None or not description.text.strip():
+        self._add(block, outer, terms[-1])
+        if description is None or not any(description.stripped_strings):
             return None
-        block.definition = Definition(text, _own_id(terms[0]), inside.definition)
+        block.definition = Definition(text, own_id(terms[0]), outer)
         block.is_label = True
         return block.definition
 
-    def _add_heading(self, element: Element, level: int, inside: _Open) -> None:
+    def _add_heading(self, element: Element, level: int, definition: Definition | None) -> None:
         if title := flat_text(element, self.containers):
-            text = f"{'#' * level} {title}\n\n"
-            anchor = _own_id(element) or _section_id(element)
-            heading = Heading(
-                "heading", text, self.line, self.line, level=level, title=title, anchor=anchor
-            )
-            self._add(heading, inside, element)
+            heading = Heading("heading", f"{'#' * level} {title}\n\n", self.line, self.line)
+            heading.level, heading.title = level, title
+            heading.anchor = own_id(element) or section_id(element)
+            self._add(heading, definition, element)
+            self.last_heading = len(self.blocks) - 1
 
-    def _add_code(self, element: Element, inside: _Open) -> None:
-        if element in self.containers:  # highlighters that wrap each line in a block
-            for line in reversed(list(element.iter_elements(("div", "p", "li", "tr")))):
-                after = line.next_sibling
-                if line.text[-1:] not in ("\n", BREAK) and not (after and after.text[:1] == "\n"):
-                    line.append(Text("\n"))
-        raw = element.text
-        lines = (
-            raw.replace(BREAK, "\n").replace("\r", "\n").replace("\xa0", " ").rstrip().split("\n")
-        )
-        skipped = next((index for index, line in enumerate(lines) if line.strip()), None)
-        if skipped is None:
-            return
-        code = "\n".join(lines[skipped:])
-        fence, language = gfm.fence_for(code), _language(element)
-        opener = f"{fence}{language}\n"
-        block = Code(
-            "code",
-            f"{opener}{code}\n{fence}\n\n",
-            self.line,
-            self.line,
-            fence=fence,
-            language=language,
-        )
-        if len(lines) > 2 and BREAK not in raw and element not in self.containers:
-            first = max(self.line, self.lines.end_of(element) - raw.count("\n")) + skipped
-            offsets = accumulate([len(line) + 1 for line in lines[skipped:-1]], initial=len(opener))
-            block.marks = list(zip(offsets, range(first, first + len(lines)), strict=False))
-        self._add(block, inside, element)
-
-    def _add_table(self, element: Element, rows: list[tables.SourceRow], inside: _Open) -> None:
+    def _add_table(
+        self, element: Element, rows: list[tables.SourceRow], definition: Definition | None
+    ) -> None:
         if found := tables.data_table(element, rows, self.containers, self.document, self.rules):
             block, self.lines.rows[id(found[0])] = found
-            self._add(block, inside, element)
-
-
-def _own_id(element: Element) -> str | None:
-    if anchor := element.attr("id"):
-        return anchor
-    inner = element.select_one("[id], a[name]")
-    return inner and (inner.attr("id") or inner.attr("name"))
-
-
-def _section_id(heading: Element) -> str | None:
-    """The id of the nearest element that the heading opens, as in Sphinx's and DocBook's pages."""
-    node = heading
-    while isinstance(parent := node.parent, Element) and parent.tag not in ("body", "main"):
-        if any(sibling.text.strip() for sibling in node.previous_siblings):
-            return None
-        if anchor := parent.attr("id"):
-            return anchor
-        node = parent
-    return None
-
-
-def _language(pre: Element) -> str:
-    parent = pre.parent
-    for element in (pre.select_one("code"), pre, parent, parent and parent.parent):
-        if isinstance(element, Element):
-            named = element.attr("data-lang") or element.attr("data-language")
-            found = _LANGUAGE.search(f"lang-{named}" if named else element.attr("class") or "")
-            if found and found[1] not in _NO_LANGUAGE:
-                return found[1]
-    return ""
+            self._add(block, definition, element)
+        self.line = self.lines.end_of(element)

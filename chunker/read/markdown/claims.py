@@ -6,8 +6,9 @@ from typing import Literal
 RAW_ELEMENT = (
     r"(?:<[a-z][^<>\n]{0,500}+>[ \t]*+){0,8}?<(table|pre|h[1-6]|TABLE|PRE|H[1-6])(?=[\s>])"
 )
-UNPARSED_OPENER = r"<!--|<!\[CDATA\[|\{/\*|<(?i:script|style)(?=[\s>])"
-HIGHLIGHT = r"\{\{[<%][ ]*+highlight\b"
+UNPARSED_OPENER = r"<!--|<!\[CDATA\[|\{/\*|\{%[ ]comment|<(?i:script|style)(?=[\s>])"
+HIGHLIGHT = r"\{(?:\{[<%]|%-?)[ ]*+highlight\b"
+FORMULA_OPENER = r"\$\$|\\\[(?![ ]*+\S)|\\begin\{"
 DELIMITER_ROW = r"(?=.*\|)\|?+[ \t]*+:?+-++:?+[ \t]*+(?:\|[ \t]*+:?+-++:?+[ \t]*+)*+\|?+[ \t]*+"
 # Openers whose indented body is Markdown: admonitions, tabs, components, definitions, footnotes.
 CONTAINER = (

@@ -15,7 +15,8 @@ from chunker.result import Notice
 
 _FENCED = re.compile(r"\n*+(---|\+\+\+)[ \t]*+(\n(?:.*+\n)*?)(?:\1|\.\.\.)[ \t]*+\n")
 _FIRST_KEY = re.compile(r"""(?:\s*+#.*+)*+\s*+(?:\[|["']?[\w.-]++["']? ?[:=](?:\s|$))""")
-_PROSE_OPENING = re.compile(r"\n\n\s*+(?![a-z_][\w.-]* ?[:=])")
+_PROSE_OPENING = re.compile(r"\n(?:#.*+\n)?\n\s*+(?![a-z_][\w.-]* ?[:=])")
+_NUMERIC_TITLE = re.compile(r"\ntitle: *([\d.]+)")
 _DEEP_NESTING = re.compile(r"(?:[-?:][ \t]++){200}")  # overflows the YAML parser's stack
 
 
@@ -48,10 +49,12 @@ def read_front_matter(text: str, document: Document, rules: Rules) -> int:
         document.blocks.append(Block("prose", f"{body.strip()}\n\n", *match.span(2)))
         return match.end()
     # Prose between two rules can be valid YAML: "Note: this" is a mapping.
-    if body.strip() and (not isinstance(values, dict) or _PROSE_OPENING.match(body)):
+    if body.strip() and (not isinstance(values or {}, dict) or _PROSE_OPENING.match(body)):
         return START
     document.metadata = json_values(values or {})
     title = document.metadata.get("title", document.metadata.get("Title"))
+    if isinstance(title, float) and (written := _NUMERIC_TITLE.search(body)):
+        title = written[1]  # version 1.10 is not 1.1
     if isinstance(title, str | int | float):
         document.title = " ".join(str(title).split())
     return match.end()

@@ -2,23 +2,27 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache, cached_property
-from typing import TYPE_CHECKING, Any
+from functools import cached_property
+from typing import Any
+
+from markdown_it import MarkdownIt
+from markdown_it.common.utils import normalizeReference
+from markdown_it.token import Token
 
 from chunker.read.markdown.markup import CODE_SPAN
 
-if TYPE_CHECKING:
-    from markdown_it import MarkdownIt
-    from markdown_it.token import Token
-
 _ATX = re.compile(r"(#{1,6})(?:[ \t]|$)")
 _ANCHOR = re.compile(
-    r"""\{(?:/\*|:)? ?#([^\s{}]++)|(?:<a|\{:?) (?:[^<>{}]{0,200}? )?(?:id|name)=["']([^"']++)"""
+    r"""\{(?:/\*|:)? ?#([^\s{}]++)|(?:<a|<span|\{:?) (?:[^<>{}]{0,200}? )?(?:id|name)=["']([^"']++)"""
 )
 _PLAIN_LINK_OR_TAG = re.compile(r"(?<!!)\[([\w ./-]++)\]\([\w#:./-]++\)|</?(?:small|em|b|span)>")
 _CODE_SPAN = re.compile(CODE_SPAN)
 _INLINE_MARKUP = re.compile(r"[\\\[<*~`&_](?:(?<![&_])|(?<=&)#?\w+;|(?<=\b_)|(?<=_)\b)")
 _DEFINITION = re.compile(r"\n[ >]*+\[([^\[\]\n]++)\]:")
+_HTML_TAG = re.compile(
+    r"</|<!|<(?:a|b|code|del|em|i|img|kbd|mark|s|small|span|strong|su[bp]|u|wbr)\b"
+)
+_INLINE_PARSER = MarkdownIt("commonmark").enable("strikethrough")
 _LONGEST_PARSED = 2000
 
 
@@ -45,8 +49,6 @@ class PlainText:
 
     @cached_property
     def _environment(self) -> dict[str, Any]:
-        from markdown_it.common.utils import normalizeReference
-
         labels = map(normalizeReference, _DEFINITION.findall(self.source))
         return {"references": {label: {"href": "", "title": ""} for label in labels}}
 
@@ -58,23 +60,16 @@ class PlainText:
             else:
                 plain, rest = content.replace("`", ""), _CODE_SPAN.sub("x", content)
             if "``" in content or _INLINE_MARKUP.search(rest):
-                plain = "".join(_texts(_inline_parser().parseInline(content, self._environment)))
+                plain = "".join(_texts(_INLINE_PARSER.parseInline(content, self._environment)))
             content = plain
         return " ".join(content.split())
 
 
-@cache
-def _inline_parser() -> "MarkdownIt":
-    from markdown_it import MarkdownIt
-
-    return MarkdownIt("commonmark").enable("strikethrough")
-
-
-def _texts(tokens: "list[Token]") -> Iterator[str]:
+def _texts(tokens: list[Token]) -> Iterator[str]:
     for token in tokens:
         if token.children:
             yield from _texts(token.children)
         elif token.type.endswith("break") or token.content.startswith("<br"):
             yield " "
-        elif token.type != "html_inline" or re.fullmatch(r"<[A-Z][\w ]*>", token.content):
+        elif token.type != "html_inline" or not _HTML_TAG.match(token.content):
             yield token.content  # the <T> of List<T> is text

@@ -1,9 +1,12 @@
 """Claims, and the prose between them, into blocks."""
 
 import re
+from itertools import groupby
+
+from markdown_it import MarkdownIt
 
 from chunker.config import Rules
-from chunker.model import Block, Code, Document, Heading
+from chunker.model import Block, Code, Document, Heading, confine_headings
 from chunker.read.markdown.front_matter import read_front_matter
 from chunker.read.markdown.headings import PlainText, anchor_of, level_and_content
 from chunker.read.markdown.markup import Cleaner
@@ -16,6 +19,8 @@ _INDENTS = ("  ", "\t")
 _MARKUP_OPENERS = " \t>!?=ie"  # of indentation, an admonition, a tab, an import or an export
 _FENCE = re.compile(r"( *+(?:`++|~++))[ \t{.]*+([^\s{}]{0,30}+)")
 _ATTRIBUTES = re.compile(r'\{:? id="[^{}]{1,200}+\}\s*+$')
+_LONE_ANCHOR = re.compile(r"<a [^<>]*+>(?:</a>)?\s*+$")
+_MARKDOWN_IN_HTML = re.compile(r"\n[ \t]*+\n[ \t]*+(?:```|~~~|#{1,6} |[-*] |\|)")
 _BLANK_LINES = re.compile(r"(?:[^\S\n]*+\n)*+")
 _LIST_NUMBER = re.compile(r"[ \t>]*+(?:[-*+][ \t]++)*+(\d{1,9}[.)])[ \t]")
 
@@ -36,6 +41,7 @@ class _Reader:
         self.rules = rules
         self.cleaner = Cleaner(source, rules, document.dropped)
         self.plain_text = PlainText(source)
+        self.has_inset_heading = False
 
     def read(self, position: int) -> None:
         source = self.source
@@ -63,10 +69,15 @@ class _Reader:
             if source[start] not in "#`|" and len(self.blocks) > count:
                 self._note_container(count, text, start, end)
         self._add_paragraphs(position, len(source))
+        if self.has_inset_heading:
+            for is_inset, run in groupby(self.blocks, lambda block: source[block.start] in " \t>"):
+                if is_inset:
+                    confine_headings(list(run))
 
     def _note_container(self, index: int, text: str, start: int, end: int) -> None:
         """A block that was taken out of a list item leaves the item's number behind."""
         self.blocks[index].is_nested = self.source.startswith(_INDENTS, start)
+        self.has_inset_heading |= self.blocks[index].kind == "heading"
         number = _LIST_NUMBER.match(self.source, start, end)
         if number and not text.startswith(number[0]):
             self.blocks.insert(
@@ -118,6 +129,14 @@ class _Reader:
                 content = " ".join(cleaned.text.split())
                 text = f"{'#' * level} {content}".rstrip() + "\n"
             content = _ATTRIBUTES.sub("", content)
+        elif self.source.startswith("{:", end):  # kramdown puts the id on the next line
+            anchor = anchor_of(self.source[end : self.source.index("\n", end)])
+        elif self.blocks and self.blocks[-1].text.startswith("<a "):
+            anchor = (
+                anchor_of(self.blocks[-1].text)
+                if _LONE_ANCHOR.match(self.blocks[-1].text)
+                else None
+            )
         heading = Heading("heading", text + self._gap(end), start, end)
         heading.level, heading.title, heading.anchor = level, self.plain_text(content), anchor
         self.blocks.append(heading)
@@ -136,4 +155,6 @@ class _Reader:
 
         self._end_with_blank_line()
         written = self.source[start:end]
+        if _MARKDOWN_IN_HTML.search(text) and "<pre" not in text:  # as in a README's columns
+            text = MarkdownIt("commonmark").enable("table").disable("code").render(text)
         self.blocks += embedded_blocks(text, written, start, self.document, self.rules)

@@ -8,17 +8,19 @@ import re
 from chunker.read.markdown.claims import (
     CONTAINER,
     DELIMITER_ROW,
+    FORMULA_OPENER,
     HIGHLIGHT,
     MAX_HEADER_ROWS,
     RAW_ELEMENT,
     UNPARSED_OPENER,
     Claim,
 )
+from chunker.read.markdown.parser import parse
 
 _LIST_MARK = r"(?:[-*+]|\d{1,9}[.)])"
 _INDENTED = r"(?:[ ]{0,3}+\t|[ ]{4})"
 _NEXT = re.compile(
-    rf"""\n(?=[-\t \#`~|>*+=_:<{{$\[\d]|\n[ \t])(?:
+    rf"""\n(?=[-\t \#`~|>*+=_:<{{$\[\\\d]|\n[ \t])(?:
       (?P<heading>\#{{1,6}}(?:[ \t].*+)?+)(?=\n(?!{_INDENTED}))
     | (?P<fence>
         ```[^`\n]*+\n(?:[^`]++|``?+(?!`))*+(?<=\n)```  # the usual form of what follows, but faster
@@ -33,7 +35,7 @@ _NEXT = re.compile(
         [ \t>]*+\n{_INDENTED}  # indented code, or a paragraph in a list?
       | (?!(?<=\n\n)---++\n\n)[ \t>]*+[-=:|*_+][-=:|*_+ \t]*+\n  # an underline, or a delimiter row?
       | [ ]*+(?:(?:>|{_LIST_MARK}(?=\s))[ ]{{0,3}}+(?![ ]))*+(?:  # inside lists and quotes:
-            \#{{1,6}}\s | ``` | ~~~ | \$\$ | \t | {HIGHLIGHT} | (?=<){RAW_ELEMENT}
+            \#{{1,6}}\s | ``` | ~~~ | {FORMULA_OPENER} | \t | {HIGHLIGHT} | (?=<){RAW_ELEMENT}
           | (?!<!--.*-->)(?:{UNPARSED_OPENER})
           | (?:>|{_LIST_MARK})[ ]{{4}} | [-*_ ]*+\n{_INDENTED}
         )
@@ -93,8 +95,6 @@ def _parse_around(source: str, start: int, doubt: int, claims: list[Claim]) -> i
             text = f"\n{fence[0]}".replace(f"\n{fence['indent']}", "\n")[1:]
             claims.append(("fence", *fence.span(), text))
         return container.end()
-
-    from chunker.read.markdown.parser import parse  # many documents never need it
 
     while True:
         fresh = _FRESH_START.search(source, doubt)

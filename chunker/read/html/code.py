@@ -1,0 +1,49 @@
+"""A `pre` element as a fenced block."""
+
+import re
+from itertools import accumulate
+
+from turbohtml import Element, Text
+
+from chunker import gfm
+from chunker.model import Code
+from chunker.read.html.tidy import BREAK
+
+_LANGUAGE = re.compile(r"(?:^| )(?:lang(?:uage)?-|highlight-(?:source-)?|brush: ?)([\w+#.-]{1,30})")
+_NO_LANGUAGE = frozenset({"default", "none", "plaintext", "rouge"})
+
+
+def code_block(pre: Element, holds_blocks: bool, start: int, end: int) -> Code | None:
+    """`start` and `end` are the lines of its tags. None if it is blank."""
+    if holds_blocks:  # highlighters that wrap each line in a block
+        for line in reversed(list(pre.iter_elements(("div", "p", "li", "tr")))):
+            after = line.next_sibling
+            if line.text[-1:] not in ("\n", BREAK) and not (after and after.text[:1] == "\n"):
+                line.append(Text("\n"))
+    raw = pre.text
+    shown = raw.replace(BREAK, "\n").replace("\r", "\n").replace("\xa0", " ")
+    lines = shown.rstrip().split("\n")
+    blank = next((index for index, line in enumerate(lines) if line.strip()), None)
+    if blank is None:
+        return None
+    code = "\n".join([*lines[blank:], ""])
+    block = Code("code", "", start, end)
+    block.fence, block.language = gfm.fence_for(code), _language(pre)
+    block.text = f"{gfm.fenced(block.language, code)}\n"
+    if len(lines) > 2 and BREAK not in raw and not holds_blocks:
+        first = max(start, end - raw.count("\n")) + blank
+        opener = len(block.fence) + len(block.language) + 1
+        offsets = accumulate([len(line) + 1 for line in lines[blank:-1]], initial=opener)
+        block.marks = list(zip(offsets, range(first, first + len(lines)), strict=False))
+    return block
+
+
+def _language(pre: Element) -> str:
+    parent = pre.parent
+    for element in (pre.select_one("code"), pre, parent, parent and parent.parent):
+        if isinstance(element, Element):
+            named = element.attr("data-lang") or element.attr("data-language")
+            found = _LANGUAGE.search(f"lang-{named}" if named else element.attr("class") or "")
+            if found and found[1] not in _NO_LANGUAGE:
+                return found[1]
+    return ""
