@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from chunker.errors import ChunkerError, OptionError
+from chunker.terminal import printable
 
 COMMANDS = ["split", "show", "report", "eval", "tune", "settings", "load"]
 
@@ -23,11 +24,11 @@ class LazyGroup(click.Group):
         try:
             return super().invoke(ctx)
         except OptionError as error:
-            raise click.UsageError(str(error)) from None
+            raise click.UsageError(printable(str(error))) from None
         except BrokenPipeError:
             raise  # click ends quietly when a reader such as `head` has left
         except (ChunkerError, OSError) as error:
-            raise click.ClickException(str(error)) from None
+            raise click.ClickException(printable(str(error))) from None
 
 
 @click.group(cls=LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
