@@ -31,8 +31,7 @@ def cell(text: str) -> str:
 
 def fence_for(code: str) -> str:
     """A fence that no line of `code` can close."""
-    runs = re.findall("`{3,}", code) if "```" in code else []
-    return "`" * (max(map(len, runs), default=2) + 1)
+    return max(re.findall("`{3,}", code)) + "`" if "```" in code else "```"
 
 
 def fenced(language: str, code: str) -> str:

@@ -9,6 +9,8 @@ import orjson
 
 SCHEMA_VERSION = 1
 
+_VARIANTS = dict(zip("0123456789abcdef", "89ab" * 4, strict=True))  # top two bits set to 10
+
 Kind = Literal["heading", "prose", "table", "code"]
 KINDS: tuple[Kind, ...] = ("heading", "prose", "table", "code")
 
@@ -21,7 +23,7 @@ class Section(NamedTuple):
     start: int
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Chunk:
     """One unit of text to index. docs/record.md defines each field."""
 
@@ -69,9 +71,9 @@ class Chunk:
 
 
 def chunk_id(source: str, text: str, repeat: int) -> str:
-    """A version 8 UUID (RFC 9562) from SHA-256. Position plays no part, so edits elsewhere keep it."""
+    """A version 8 UUID (RFC 9562) from SHA-256. Position plays no part in it."""
     digits = sha256(f"{source}\0{repeat}\0{text}".encode()).hexdigest()
-    variant = "89ab"[int(digits[16], 16) & 3]
+    variant = _VARIANTS[digits[16]]
     return f"{digits[:8]}-{digits[8:12]}-8{digits[13:16]}-{variant}{digits[17:20]}-{digits[20:32]}"
 
 

@@ -39,9 +39,9 @@ class Tokenizer:
 def load_tokenizer(spec: TokenizerSpec) -> Tokenizer:
     if isinstance(spec, str | PathLike):
         return _by_name(fspath(spec))
-    if hasattr(spec, "encode_ordinary"):
-        return Tokenizer(spec.name, partial(_count_tiktoken, spec))
     backend: Any = getattr(spec, "backend_tokenizer", spec)  # transformers wraps tokenizers
+    if hasattr(backend, "encode_ordinary"):
+        return Tokenizer(backend.name, partial(_count_tiktoken, backend))
     if hasattr(backend, "compile") or hasattr(backend, "encode_batch"):
         compiled = backend.compile() if hasattr(backend, "compile") else backend
         return Tokenizer("huggingface", partial(_count_hugging_face, compiled))

@@ -18,6 +18,8 @@ EXTREMES = {
     "1 MB of spaces": lambda s: ("markdown", "a" + " " * int(1e6 * s) + "b"),
     "1 MB of unspaced Chinese": lambda s: ("text", "水库管理员" * int(7e4 * s)),
     "1 MB of flags": lambda s: ("text", "🇳🇴" * int(125e3 * s)),
+    "1 MB of full stops": lambda s: ("text", "。" * int(33e4 * s)),
+    "20,000 quotes with lazy lines": lambda s: ("markdown", _rows(2e4 * s, "> # word{0}\nlazy{0}\n")),
     "fence of 5 MB": lambda s: ("markdown", "```c\n" + _rows(2e5 * s, "    int value{} = 0;\n") + "```"),
     "list 2,000 deep": lambda s: ("markdown", "".join(f"{'  ' * i}- word{i}\n" for i in range(int(2e3 * s**0.5)))),
     "HTML list 2,000 deep": lambda s: ("html", _rows(2e3 * s, "<ul><li>word{}")),

@@ -102,10 +102,15 @@ def add_sheet(
         and below
         and looks_like_names(below[0], below[1:])
     ):
-        tiers = [list(accumulate(tiers[0], lambda left, name: name or left)), below[0]]
+        tiers = [_filled_rightwards(tiers[0]), below[0]]
     body = filled[top + len(tiers) :]
     cells, places = [rows[i] for i in body], [positions[i] for i in body]
     document.blocks.append(table_block(title, tiers, cells, places, positions[filled[0]], end))
+
+
+def _filled_rightwards(names: Row) -> Row:
+    left = ""
+    return [left := name or left for name in names]
 
 
 def _header_index(rows: Sequence[Row], filled: list[int]) -> int:

@@ -137,7 +137,7 @@ def read_xlsx(data: bytes, rules: Rules) -> Document:
         for about in workbook.sheets_metadata:
             if about.typ != SheetTypeEnum.WorkSheet:
                 continue
-            sheet = workbook.get_sheet_by_name(about.name)
+            sheet = workbook.get_sheet_by_name(about.name, load_merged_cells=True)
             rows = [list(map(_cell_text, row)) for row in sheet.to_python()]
             if about.visible != SheetVisibleEnum.Visible and "hidden-sheets" in rules.drops:
                 document.dropped["hidden-sheets"] += sum(len(cell) for row in rows for cell in row)

@@ -11,7 +11,7 @@ START = len(_PAD)
 
 
 class LineCounter:
-    """Line numbers in a `Source`'s text. It counts on from the last call, as calls come in order."""
+    """Line numbers in a `Source`'s text. It counts on from where it last was."""
 
     def __init__(self, text: str) -> None:
         self._text, self._position, self._line = text, START, 1
@@ -38,7 +38,7 @@ class Source:
             text = "\n".join(lines).replace("\r", "\n")
         self.text = text.replace("\0", "\ufffd") + ("" if text.endswith("\n") else "\n")
         self._lines = LineCounter(self.text)
-        self._last: tuple[tuple[int, int], Span] | None = None
+        self._last, self._last_lines = (START, START), (1, 1)
 
     def __call__(self, first: Block, start: int, last: Block, end: int) -> Span:
         text = self.text
@@ -48,13 +48,13 @@ class Source:
         while end > start and text[end - 1].isspace():
             end -= 1
         end = max(start, end)
-        if not self._last or self._last[0] != (start, end):  # the parts of a wide row share a span
-            lines = self._lines.at(start), self._lines.at(end)
-            self._last = (start, end), (*lines, self._given(start), self._given(end))
-        return self._last[1]
-
-    def _given(self, position: int) -> int:
-        return position + self._shift + bisect_left(self._crlfs, position)
+        if (start, end) != self._last:  # the parts of a wide row share a span
+            self._last = start, end
+            self._last_lines = self._lines.at(start), self._lines.at(end)
+        if self._crlfs:
+            start += bisect_left(self._crlfs, start)
+            end += bisect_left(self._crlfs, end)
+        return *self._last_lines, start + self._shift, end + self._shift
 
 
 def _position(block: Block, offset: int) -> int:

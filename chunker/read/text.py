@@ -6,12 +6,12 @@ from chunker.config import Rules
 from chunker.model import Block, Document
 from chunker.read.source import Source
 
-PARAGRAPH = re.compile(
-    r"\n((?:(?:\S|[^\S\n]++\S).*+\n)++)"
-)  # searched from the line break before it
+# A paragraph with the empty line after it, or else blank lines. Together they tile a text.
+PARAGRAPH_OR_BLANKS = re.compile(r"(?:[^\S\n]*+\S.*+\n)++\n?|(?:[^\S\n]*+\n)++")
 
 
 def read_text(text: str, rules: Rules) -> Document:
     source = Source(text)
-    found = PARAGRAPH.finditer(source.text)
-    return Document([Block("prose", f"{match[1]}\n", *match.span(1)) for match in found], source)
+    found = (match for match in PARAGRAPH_OR_BLANKS.finditer(source.text) if not match[0].isspace())
+    blocks = [Block("prose", match[0].rstrip("\n") + "\n\n", *match.span()) for match in found]
+    return Document(blocks, source)

@@ -26,7 +26,8 @@ _LONG_LINE = r"\n(?<=[^\n]{160}\n)(?=[^\S\n]*+\S)"
 _SENTENCE = rf"""
     [{_STOPS}。！？{_THAI}] (?:
         (?<=[{_STOPS}]) {_NO_ABBREVIATION} {_CLOSERS} (?:{_LINE_BREAK}|(?=[ ]++\S))
-      | (?<=[。！？])(?<![。！？]{2}) [。！？]*+[」』）”’*_]*+ (?!{_COMBINING}) (?:{_LINE_BREAK}|(?=[^\S\n]*+\S))
+      | (?<=[。！？]) (?<![。！？]{{2}}) [。！？]*+ [」』）”’*_]*+
+        (?!{_COMBINING}) (?:{_LINE_BREAK}|(?=[^\S\n]*+\S))
       | (?<=[{_THAI}]) (?=[ ][{_THAI}])  # Thai parts sentences with a space, and words with none
     )"""
 _LINE = r"\n(?=[^\S\n]*+\S)"

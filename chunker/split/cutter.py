@@ -48,7 +48,7 @@ def pieces_of(
                 pieces.append(whole)
             else:
                 pieces += prose_pieces(whole, wish, above + below, budget)
-        elif size <= half:
+        elif size <= half or size + above + below + place.size <= budget.target:
             pieces.append(whole)
         elif isinstance(block, Table):
             pieces += table_pieces(whole, block, above, below, budget)

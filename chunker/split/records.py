@@ -22,31 +22,38 @@ def chunks_of(
         text = draft.text
         repeat = repeats[text] = repeats.get(text, -1) + 1
         kind, path, sections = _survey(draft, pieces[draft.first : draft.stop])
-        chunks.append(
-            Chunk(
-                chunk_id(source, text, repeat),
-                source,
-                index,
-                text,
-                len(draft.line),
-                draft.size,
-                kind,
-                path,
-                sections,
-                *span_of(draft, pieces, document),
-                metadata.copy(),
-            )
+        start_line, end_line, start_char, end_char = span_of(draft, pieces, document)
+        # A frozen dataclass's own __init__ takes three times as long.
+        chunk = object.__new__(Chunk)
+        vars(chunk).update(
+            id=chunk_id(source, text, repeat),
+            source=source,
+            index=index,
+            text=text,
+            body_start=len(draft.line),
+            token_count=draft.size,
+            chunk_kind=kind,
+            heading_path=path,
+            sections=sections,
+            start_line=start_line,
+            end_line=end_line,
+            start_char=start_char,
+            end_char=end_char,
+            metadata=metadata.copy(),
         )
+        chunks.append(chunk)
     return chunks
 
 
 def _survey(draft: Draft, own: list[Piece]) -> tuple[Kind, tuple[str, ...], tuple[Section, ...]]:
     """A chunk's kind, heading path and sections."""
     head = own[0]
+    place = head.place
+    if head.block is own[-1].block:
+        return head.block.kind, place.path, (Section(place.path, place.anchor, len(draft.line)),)
     sizes: dict[Kind, int] = {"table": 0, "code": 0, "prose": 0, "heading": 0}
     sizes[head.block.kind] = head.frame.opener_size
     position, start = draft.head_end - len(head.text), len(draft.line)
-    place = head.place
     sections = []
     last = head
     for piece in own:

@@ -51,3 +51,14 @@ def test_binary_data_is_refused(data, capfd):
     with pytest.raises(InputError, match=r"binary|PDF"):
         chunk(data)
     assert capfd.readouterr().err == ""
+
+
+@pytest.mark.parametrize("opening", ["It’s", "\ufeff", "é"])
+def test_utf8_is_refused_even_where_stray_bytes_outnumber_its_own(opening):
+    with pytest.raises(InputError, match="stray byte"):
+        chunk(opening.encode() + b" caf\xe9 na\xefve")
+
+
+def test_latin_1_means_windows_1252_and_iso_2022_is_no_ascii():
+    assert chunk(b'<meta charset="iso-8859-1">\x93a\x94', "html")[0].text == "“a”"
+    assert chunk(JAPANESE.encode("iso2022_jp"))[0].text == JAPANESE

@@ -40,3 +40,18 @@ def test_quotes_that_are_only_text_stay():
 def test_an_unclosed_quote_is_refused_with_its_line():
     with pytest.raises(InputError, match="line 2: a quoted cell is not closed"):
         chunk('a,b\n1,"x, y\n2,z\n', "csv")
+
+
+@pytest.mark.parametrize(
+    ("text", "header"),
+    [
+        ("name\nSmith, John\nDoe, Jane", ["name"]),
+        ("Name,,\nx,1,2\ny,3,4", ["Name", "", ""]),
+        (
+            "Site,2023,,2024,\n,Q1,Q2,Q1,Q2\nx,1,2,3,4",
+            ["Site", "2023 Q1", "2023 Q2", "2024 Q1", "2024 Q2"],
+        ),
+    ],
+)
+def test_the_header_is_found(text, header):
+    assert oracles.tables(chunk(text, "csv")[0].text)[0][0] == header

@@ -134,3 +134,59 @@ def test_a_soup_or_one_of_its_tags_is_html():
     soup = BeautifulSoup("<p>Outside</p><main><h1>In</h1>a &lt; b</main>", "html.parser")
     assert [c.text for c in chunk(soup.main)] == ["# In\n\na < b"]
     assert chunk(soup)[0].text.startswith("Outside")
+
+
+@pytest.mark.parametrize(
+    ("html", "markdown"),
+    [
+        ('<head><script src="a.js"/><title/></head><p>Text', "Text"),
+        ("<p><![CDATA[if a > b]]>", "if a > b"),
+        ("<p style='backface-visibility:hidden'>Card", "Card"),
+        ("<del>10</del><ins>20</ins>", "10 20"),
+        ("<math><mi>x</mi><mn>2</mn><annotation>x^2</annotation></math>", "x^2"),
+        ("<h1><p>A</p></h1><div role=heading aria-level=3>B</div>Text", "# A\n\n### B\n\nText"),
+        ("<h2>A<a href=#a><span>Section titled A</span></a></h2>Text", "## A\n\nText"),
+        (
+            "<div class=fragment><div class=line>a</div><div class=line>  b</div></div>",
+            "```\na\n  b\n```",
+        ),
+    ],
+)
+def test_other_ways_to_write_a_page(html, markdown):
+    assert text_of(html) == markdown
+
+
+@pytest.mark.parametrize(
+    ("first", "others", "is_header"),
+    [
+        ("Name Price", "a 1,b 2", True),
+        ("Item 2022 2023", "a 10 20,b 30 40", True),
+        ("<i></i> Q1 Q2", "a 10 20,b 30 40", True),
+        ("<h4>Plan</h4> <h4>Price</h4>", "a 1,b 2", True),
+        ("Alice Paris Admin", "Bob Rome Guest,Eve Oslo Guest", False),
+    ],
+)
+def test_a_row_of_td_is_a_header_if_it_differs_from_the_rows_below(first, others, is_header):
+    rows = (f"<tr><td>{'<td>'.join(row.split())}" for row in [first, *others.split(",")])
+    (table,) = oracles.tables(text_of(f"<table>{''.join(rows)}</table>"))
+    assert any(table[0]) == is_header
+
+
+def test_each_heading_has_its_own_anchor_in_xhtml():
+    (only,) = chunk(
+        '<h2><a id="a"/>A</h2>x<h2><a id="b"/>B</h2>y<a name="c"></a><h2>C</h2>z', "html"
+    )
+    assert [section.anchor for section in only.sections] == ["a", "b", "c"]
+
+
+def test_a_heading_in_a_definition_governs_only_that_definition():
+    (only,) = chunk("<h1>API</h1><dl><dt id=f>f<dd><h4>Notes</h4>one<dt id=g>g<dd>two</dl>", "html")
+    assert [section[:2] for section in only.sections][-2:] == [
+        (("API", "Notes"), "f"),
+        (("API",), "g"),
+    ]
+
+
+def test_text_after_code_has_its_own_lines():
+    last = chunk(f"<div>\n<pre>a\nb\nc\nd</pre>\n{'word ' * 28}</div>", "html", 32)[-1]
+    assert (last.start_line, last.end_line) == (6, 6)

@@ -157,3 +157,63 @@ def test_spans_index_the_source_as_it_was_given(line_end):
         assert source[c.start_char : c.end_char].replace(line_end, "\n") == c.body
         assert c.start_line == source.count(line_end, 0, c.start_char) + 1
         assert c.end_line == source.count(line_end, 0, c.end_char) + 1
+
+
+@pytest.mark.parametrize(
+    "markdown",
+    [
+        "export const FOO=1 sets it in your shell.\nThen restart.",
+        "Set the colour {#fff} or \\mathbb{.x}, and use {% raw %} in templates.",
+        "::: package.module.Class",
+        "\\[\na\n=\nb\n\\]",
+        "\\begin{equation}\na\n=\nb\n\\end{equation}",
+    ],
+)
+def test_text_that_resembles_markup_stays(markdown):
+    assert [(c.text, c.heading_path) for c in chunk(markdown)] == [(markdown, ())]
+
+
+@pytest.mark.parametrize(
+    ("markdown", "expected"),
+    [
+        ('<ParamField query="limit" type="integer">Most</ParamField>', "limit Most"),
+        ('Press {{< kbd Ctrl >}} {{< ref "a/b.md" >}}now', "Press Ctrl now"),
+        ('{% tab title="Go" %}\nText\n{% endtab %}', "Go\nText"),
+        ("{% comment %}\n# no\n{% endcomment %}\nText", "Text"),
+        ("{% highlight py %}\n# c\n{% endhighlight %}", "```py\n# c\n```"),
+        ("<div>5</div><div>$6</div>", "5 $6"),
+        ("<Item>a</Item> in Array<Item>", "a in Array<Item>"),
+        ("!!! note\n    Run:\n    ```\n    # c\n    ```", "Note\n    Run:\n\n```\n# c\n```"),
+        (
+            "<table><tr><td>\n\n## A\n\n```c\n#include <a.h>\n```\n\n</td></tr></table>",
+            "## A\n\n```c\n#include <a.h>\n```",
+        ),
+    ],
+)
+def test_site_markup_shows_what_readers_see(markdown, expected):
+    assert text_of(markdown) == expected
+
+
+@pytest.mark.parametrize(
+    "markdown",
+    ['<a name="id"></a>\n\n## Vec<u8>', "## Vec<u8>\n{: #id}", '## <span id="id"></span>Vec<u8>'],
+)
+def test_anchors_beside_a_heading(markdown):
+    assert chunk(f"{markdown}\n\nText")[0].sections[-1][:2] == (("Vec<u8>",), "id")
+
+
+def test_a_heading_in_a_quote_governs_only_the_quote():
+    (only,) = chunk("## A\n\none\n\n> # Aside\n> two\n\nthree")
+    assert [section.heading_path for section in only.sections] == [("A",), ("A", "Aside"), ("A",)]
+
+
+def test_a_title_that_repeats_a_lesser_heading_leads_its_siblings():
+    (only,) = chunk("---\ntitle: 1.10\n---\n## 1.10\n\none\n\n## Notes\n\ntwo")
+    assert [section.heading_path for section in only.sections] == [("1.10",), ("1.10", "Notes")]
+
+
+def test_a_pipe_in_a_wiki_link_parts_no_cells():
+    assert oracles.tables(text_of("| a | b |\n|-|-|\n| [[P|alias]] | c |"))[0][1] == [
+        "[[P|alias]]",
+        "c",
+    ]

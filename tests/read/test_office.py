@@ -96,3 +96,19 @@ def test_limits_are_checked_before_anything_is_unpacked_or_allocated(tmp_path):
     book.active["A1"] = book.active["XFD1048576"] = "corner"
     with pytest.raises(InputError, match="table_cells"):
         chunk(saved(book), "xlsx")
+
+
+def test_docx_keeps_equations_and_fields_and_counts_what_it_leaves():
+    document = docx.Document()
+    document.sections[0].header.paragraphs[0].text = "Draft"
+    paragraph = document.add_paragraph("See ")
+    paragraph.add_run("secret").font.hidden = True
+    paragraph._p.append(
+        parse_xml(f"<w:fldSimple {nsdecls('w')}><w:r><w:t>Table 1:</w:t></w:r></w:fldSimple>")
+    )
+    paragraph._p.append(
+        parse_xml(f"<m:oMath {nsdecls('m')}><m:r><m:t>a&lt;b</m:t></m:r></m:oMath>")
+    )
+    result = Chunker().explain(saved(document), "docx")
+    assert [c.text for c in result.chunks] == ["See Table 1:a<b"]
+    assert result.dropped == {"hidden": 6, "navigation": 5}

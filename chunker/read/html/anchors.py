@@ -7,7 +7,7 @@ def own_id(element: Element) -> str | None:
     if anchor := element.attr("id"):
         return anchor
     inner = element.select_one("[id], a[name]")
-    return inner and (inner.attr("id") or inner.attr("name"))
+    return (inner.attr("id") or inner.attr("name")) if inner else None
 
 
 def section_id(heading: Element) -> str | None:

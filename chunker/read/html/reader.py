@@ -4,7 +4,7 @@ import re
 from itertools import accumulate, islice
 
 import turbohtml
-from turbohtml import Element
+from turbohtml import Axis, Element
 
 from chunker.config import Rules
 from chunker.model import Block, Document, Heading, Marks
@@ -24,7 +24,7 @@ def read_html(html: str, rules: Rules) -> Document:
     html = tidy.without_xml_forms(html.removeprefix("\ufeff"))
     page = turbohtml.parse(html, source_locations=True)
     document.blocks, document.locate = _blocks(page, html, document, rules)
-    if title := page.select_one("head > title"):
+    if (head := page.find("head")) and (title := head.find("title")):
         document.title = _own_title(" ".join(title.text.split()), document.blocks)
     return document
 
@@ -68,7 +68,7 @@ def _blocks(
     page: turbohtml.Document, html: str, document: Document, rules: Rules
 ) -> tuple[list[Block], PageLines]:
     lines = PageLines((html.count("\n") or html.count("\r")) + 1)
-    body = page.select_one("body")
+    body = page.root and page.root.find("body", axis=Axis.CHILDREN)
     if not isinstance(body, Element):  # a frameset
         return [], lines
     tidy.apply_drop_rules(body, rules, document.dropped)

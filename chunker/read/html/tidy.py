@@ -27,21 +27,29 @@ _INLINE_CODE = frozenset({"code", "kbd", "samp", "tt"})
 _REWRITTEN = frozenset({"br", "button", "del", "img", "math", "sup"})
 _IMAGE_FILES = (".gif", ".jpeg", ".jpg", ".png", ".svg", ".webp")  # a file name says nothing
 _OTHER_SPELLINGS = "[role=heading], div.fragment:has(> div.line)"  # the second is Doxygen's code
+_TAG_END = re.compile("/>")
 _SELF_CLOSED = re.compile(r"<(a|div|iframe|p|script|span|style|textarea|title)\b[^<>]*+(?<=/)>")
+_CDATA_OPENER = re.compile(r"\[CDATA")  # much faster to search for than what opens with "<"
 _CDATA = re.compile(r"<!\[CDATA\[(.*?)(?:\]\]>|\Z)", re.DOTALL)
 
 
 def without_xml_forms(page: str) -> str:
     """An HTML parser leaves XHTML's `<script/>` open, and takes a CDATA section for a comment."""
-    parts, position, floor = [], 0, 0
-    while (end := page.find("/>", floor)) >= 0:
+    parts: list[str] = []
+    position = floor = 0
+    for slash in _TAG_END.finditer(page):
+        end = slash.start()
         tag = _SELF_CLOSED.match(page, max(page.rfind("<", floor, end), floor), end + 2)
         floor = end + 2
         if tag:
             parts += page[position:end], f"></{tag[1]}>"
             position = floor
     page = "".join([*parts, page[position:]]) if parts else page
-    return _CDATA.sub(lambda section: html.escape(section[1]), page) if "CDATA[" in page else page
+    return (
+        _CDATA.sub(lambda section: html.escape(section[1]), page)
+        if _CDATA_OPENER.search(page)
+        else page
+    )
 
 
 def apply_drop_rules(root: Element, rules: Rules, dropped: Counter[str]) -> None:

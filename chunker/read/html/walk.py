@@ -115,16 +115,17 @@ class Walk:
         elif tag in HEADINGS:
             # A heading that was never closed holds the rest of the page.
             if not is_container or len(element.text) <= _LONGEST_WRAPPED_HEADING:
-                return self._add_heading(element, int(tag[1]), definition)
+                self._add_heading(element, int(tag[1]), definition)
+                return None
         elif tag == "pre":
             start, self.line = self.line, self.lines.end_of(element)
-            return self._add(
-                code_block(element, is_container, start, self.line), definition, element
-            )
+            self._add(code_block(element, is_container, start, self.line), definition, element)
+            return None
         elif tag == "table":
             rows = tables.source_rows(element)
             if not tables.is_layout(element, rows):
-                return self._add_table(element, rows, definition)
+                self._add_table(element, rows, definition)
+                return None
         elif tag == "blockquote":
             indent = f"{indent}> "[:_DEEPEST_INDENT]
         elif tag == "ol":

@@ -26,9 +26,8 @@ def read_front_matter(text: str, document: Document, rules: Rules) -> int:
     if not match:
         return START
     fence, body = match.groups()
-    has_key = bool(_FIRST_KEY.match(body))
-    if len(body) > rules.max_front_matter_chars or _DEEP_NESTING.search(body):
-        if not has_key:
+    if len(body) > rules.max_front_matter_chars or (len(body) > 400 and _DEEP_NESTING.search(body)):
+        if not _FIRST_KEY.match(body):
             return START
         raise InputError(
             f"its front matter is nested too deep, or longer than "
@@ -43,7 +42,7 @@ def read_front_matter(text: str, document: Document, rules: Rules) -> int:
                 f"its front matter's aliases expand to more than "
                 f"{rules.max_front_matter_aliases:,} values (limits.front_matter_aliases)"
             ) from None
-        if not has_key:
+        if not _FIRST_KEY.match(body):
             return START
         document.notices.append(Notice("bad-front-matter", f"kept as text: {cause}", 1))
         document.blocks.append(Block("prose", f"{body.strip()}\n\n", *match.span(2)))

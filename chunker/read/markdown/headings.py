@@ -13,7 +13,8 @@ from chunker.read.markdown.markup import CODE_SPAN
 
 _ATX = re.compile(r"(#{1,6})(?:[ \t]|$)")
 _ANCHOR = re.compile(
-    r"""\{(?:/\*|:)? ?#([^\s{}]++)|(?:<a|<span|\{:?) (?:[^<>{}]{0,200}? )?(?:id|name)=["']([^"']++)"""
+    r"""\{(?:/\*|:)? ?#([^\s{}]++)"""
+    r"""|(?:<a|<span|\{:?) (?:[^<>{}]{0,200}? )?(?:id|name)=["']([^"']++)"""
 )
 _PLAIN_LINK_OR_TAG = re.compile(r"(?<!!)\[([\w ./-]++)\]\([\w#:./-]++\)|</?(?:small|em|b|span)>")
 _CODE_SPAN = re.compile(CODE_SPAN)

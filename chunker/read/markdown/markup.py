@@ -1,7 +1,6 @@
 """The drop rules for Markdown. Only markup goes: a component's visible title stays."""
 
 import re
-import sys
 from collections import Counter
 from functools import cache, cached_property
 from typing import NamedTuple
@@ -10,14 +9,14 @@ from chunker.config import Rules
 from chunker.model import Marks
 from chunker.read.markdown.labels import ATTRIBUTES, VALUE, label_of, title_of
 
-CODE_SPAN = r"(?P<ticks>`(?<!``)`{0,15}+)(?!`)[\s\S]{1,2000}?(?<!`)(?P=ticks)(?!`)"
+CODE_SPAN = r"(?P<ticks>`(?<!``)`{0,15}+)(?:[^`]++`*+){0,20}?[^`]++(?P=ticks)(?!`)"
 
 # It opens with a set of characters, which the regex engine skips to. Each branch then looks back.
-_MARKUP = rf"""[`\\<{{!?=:](?:
-      (?<=`)(?<!``)(?P<ticks>`{{0,15}}+)(?!`)[\s\S]{{1,2000}}?(?<!`)`(?P=ticks)(?!`)
+_MARKUP = rf"""[`\\<{{OPENERS](?:
+      (?<=`)(?<!``)(?P<ticks>`{{0,15}}+)(?:[^`]++`*+){{0,20}}?[^`]++`(?P=ticks)(?!`)
     | (?<=\\)[<{{`\\]
     | (?P<comment>
-        (?<=<)!--(?:-?>|[\s\S]*?(?:-->|\Z))
+        (?<=<)!--(?:-?>|(?:[^-]++|-(?!->))*+(?:-->)?)
       | (?<=\{{)(?:/\*[\s\S]*?(?:\*/\}}|\Z)|%[ ]comment[\s\S]*?(?:endcomment[ ]%\}}|\Z)))
     | (?P<script>(?<=<)(?P<element>(?i:script|style))(?=[\s>])[\s\S]*?(?:</(?P=element)>|\Z))
     | (?P<data>(?<=[("'<= ]data:)[\w.+-]++/[\w.+-]++(?:;[\w=.-]++){{0,4}}+,[^\s"'<>)]{{16,}}+)
@@ -29,13 +28,12 @@ _MARKUP = rf"""[`\\<{{!?=:](?:
         (?:[ ]++(?:[#.][\w-]++|[\w-]++={VALUE})){{0,20}}+[ ]?\}})
     | (?P<title>(?:(?<=!)!!|(?<=\?)\?\?\+?|(?<==)==[!+]{{0,2}})[ ]++(?=["\w]).*+ | (?<=:)::++.*+)
     )"""
-# Cheap signs that there may be something to drop, each under a text that it needs.
-_HINTS = {
-    "<": r"<(?:!--|/?[A-Z]|(?i:script|style)|/?(?:WRAPPERS)\b)",
-    "{": r"\{(?:\{[<%]|%|/\*|:? ?[#.])",
-    "data:": "data:",
-    ":::": ":::",
-}
+# Signs that there may be something to drop. Each opens with a literal, which is fast to find.
+_HINTS = [
+    r"<(?:!--|/?[A-Z]|(?i:script|style)|/?(?:WRAPPERS)\b)",
+    r"\{(?:\{[<%]|%|/\*|:?[ ]?[#.])",
+    r":(?:::|(?<=data:))",
+]
 _OPENS_WITH_MARKUP = re.compile(r"[ \t>]*+(?:!!!|\?\?\?|===)|import|export")
 _MODULE_STATEMENT = re.compile(
     r"""import\s++(?:[\w$*\s,]{1,200}?(?:\{[^{}]*+\}\s*+)?from|\{[^{}]*+\}\s*+from)?
@@ -49,9 +47,9 @@ _LOOKUP_SHORTCODES = frozenset({"gist", "include", "param", "ref", "relref", "vi
 
 
 @cache
-def _compiled(pattern: str, wrappers: frozenset[str], flags: int = 0) -> re.Pattern[str]:
+def _compiled(pattern: str, wrappers: frozenset[str], openers: str = "") -> re.Pattern[str]:
     names = "|".join(map(re.escape, sorted(wrappers))) or "(?!)"
-    return re.compile(pattern.replace("WRAPPERS", names), flags)
+    return re.compile(pattern.replace("WRAPPERS", names).replace("OPENERS", openers), re.VERBOSE)
 
 
 class Cleaned(NamedTuple):
@@ -67,24 +65,30 @@ class Cleaner:
         self.source = source
         self.rules = rules
         self.dropped = dropped
-        self.hints = [_compiled(p, rules.wrappers) for sign, p in _HINTS.items() if sign in source]
+        self._hints = [_compiled(pattern, rules.wrappers).search for pattern in _HINTS]
+        self._next_hints = [-1] * len(_HINTS)
 
     @cached_property
     def closed_tags(self) -> set[str]:
         return set(re.findall(r"</([A-Z][\w.]*+)>", self.source))
 
-    def may_change(self, text: str, start: int = 0, end: int = sys.maxsize) -> bool:
-        for hint in self.hints:  # noqa: SIM110 (any() takes twice as long)
-            if hint.search(text, start, end):
-                return True
-        return False
+    def next_hint(self, start: int) -> int:
+        """No markup lies between `start` and this place in the source. Calls come in order."""
+        for index, place in enumerate(self._next_hints):
+            if place < start:
+                found = self._hints[index](self.source, start)
+                self._next_hints[index] = found.start() if found else len(self.source)
+        return min(self._next_hints)
 
     def clean(self, text: str) -> Cleaned | None:
         """None if there is nothing to drop."""
-        if not self.may_change(text) and not _OPENS_WITH_MARKUP.match(text):
+        opens_with_markup = _OPENS_WITH_MARKUP.match(text)
+        if not (
+            opens_with_markup or "<" in text or "{" in text or "data:" in text or ":::" in text
+        ):
             return None
         position = 0
-        if text[0] in "ie" and "site-markup" in self.rules.drops:
+        if opens_with_markup and "site-markup" in self.rules.drops:
             while statement := _MODULE_STATEMENT.match(text, position):
                 position = statement.end()
             self.dropped["site-markup"] += position
@@ -93,7 +97,9 @@ class Cleaner:
         marks: Marks = [(0, position)]
         length = 0
         label = ""
-        for match in _compiled(_MARKUP, self.rules.wrappers, re.VERBOSE).finditer(text, position):
+        # These characters are common, so the pattern stops at them only where it may have to.
+        openers = "!?=:" if opens_with_markup or "data:" in text or ":::" in text else ""
+        for match in _compiled(_MARKUP, self.rules.wrappers, openers).finditer(text, position):
             if match.lastgroup == "ticks":
                 continue
             rule, shown = self._judge(match)
@@ -101,7 +107,7 @@ class Cleaner:
                 continue
             start, end = match.span()
             start -= len("data") * (rule == "data-uris")
-            self.dropped[rule] += max(0, end - start - len(shown))
+            self.dropped[rule] += end - start - len(shown)
             label = shown or label
             before, after = text[position:start], text[end : end + 1]
             if after == "\n" and not shown:

@@ -13,10 +13,12 @@ from chunker.read.markdown.markup import Cleaner
 from chunker.read.markdown.scan import scan
 from chunker.read.markdown.tables import pipe_table
 from chunker.read.source import Source, line_marks
-from chunker.read.text import PARAGRAPH
+from chunker.read.text import PARAGRAPH_OR_BLANKS
 
 _INDENTS = ("  ", "\t")
-_MARKUP_OPENERS = " \t>!?=ie"  # of indentation, an admonition, a tab, an import or an export
+# What may open blank lines, indentation, an admonition, a tab, an import or an export.
+_DOUBTFUL = frozenset([*filter(str.isspace, map(chr, range(0x3001))), *">!?=ie"])
+_PLAIN_HEADING = re.compile(r"(#{1,6}) ((?:[^\s\\\[<*~`&_{#]++ ?)++)(?<! )\n")
 _FENCE = re.compile(r"( *+(?:`++|~++))[ \t{.]*+([^\s{}]{0,30}+)")
 _ATTRIBUTES = re.compile(r'\{:? id="[^{}]{1,200}+\}\s*+$')
 _LONE_ANCHOR = re.compile(r"<a [^<>]*+>(?:</a>)?\s*+$")
@@ -41,6 +43,7 @@ class _Reader:
         self.rules = rules
         self.cleaner = Cleaner(source, rules, document.dropped)
         self.plain_text = PlainText(source)
+        self.hint = -1  # where the next markup may be
         self.has_inset_heading = False
 
     def read(self, position: int) -> None:
@@ -93,15 +96,17 @@ class _Reader:
             self.blocks[-1].text += "\n"
 
     def _add_paragraphs(self, start: int, end: int) -> None:
-        source, may_change = self.source, self.cleaner.may_change
-        has_markup = may_change(source, start, end)
-        for match in PARAGRAPH.finditer(source, start - 1, end):
-            text = match[1]
-            first, last = match.span(1)
-            if last == end or text[0] in _MARKUP_OPENERS or (has_markup and may_change(text)):
-                self._add_prose(text, first, last)
-            else:
-                self.blocks.append(Block("prose", text + "\n", first, last))
+        source = self.source
+        start += source.startswith("\n", start)
+        for text in PARAGRAPH_OR_BLANKS.findall(source, start, end):
+            first, start = start, start + len(text)
+            if self.hint < first:
+                self.hint = self.cleaner.next_hint(first)
+            if self.hint >= start and text[0] not in _DOUBTFUL and text[-2] == "\n":
+                self.blocks.append(Block("prose", text, first, start))
+            elif not text.isspace():
+                text = text[:-1] if text[-2] == "\n" else text
+                self._add_prose(text, first, first + len(text))
 
     def _add_prose(self, text: str, start: int, end: int) -> None:
         is_nested = text.startswith(_INDENTS)
@@ -116,29 +121,29 @@ class _Reader:
             block = Block("prose", f"{text[blank:]}\n\n", start, end, marks)
             block.is_label = cleaned.is_label
         else:
-            return self._end_with_blank_line()
+            self._end_with_blank_line()
+            return
         block.is_nested = is_nested
         self.blocks.append(block)
 
     def _add_heading(self, text: str, start: int, end: int) -> None:
-        anchor = None
-        level, content = level_and_content(text)
-        if "{" in text or "<" in text:
-            anchor = anchor_of(text)
-            if cleaned := self.cleaner.clean(content):
-                content = " ".join(cleaned.text.split())
-                text = f"{'#' * level} {content}".rstrip() + "\n"
-            content = _ATTRIBUTES.sub("", content)
-        elif self.source.startswith("{:", end):  # kramdown puts the id on the next line
-            anchor = anchor_of(self.source[end : self.source.index("\n", end)])
-        elif self.blocks and self.blocks[-1].text.startswith("<a "):
-            anchor = (
-                anchor_of(self.blocks[-1].text)
-                if _LONE_ANCHOR.match(self.blocks[-1].text)
-                else None
-            )
-        heading = Heading("heading", text + self._gap(end), start, end)
-        heading.level, heading.title, heading.anchor = level, self.plain_text(content), anchor
+        heading = Heading("heading", text, start, end)
+        if plain := _PLAIN_HEADING.fullmatch(text):
+            heading.level, heading.title = len(plain[1]), plain[2]
+        else:
+            heading.level, content = level_and_content(text)
+            if "{" in text or "<" in text:
+                heading.anchor = anchor_of(text)
+                if cleaned := self.cleaner.clean(content):
+                    content = " ".join(cleaned.text.split())
+                    heading.text = f"{'#' * heading.level} {content}".rstrip() + "\n"
+                content = _ATTRIBUTES.sub("", content)
+            heading.title = self.plain_text(content)
+        heading.text += self._gap(end)
+        if self.source.startswith("{:", end):  # kramdown puts the id on the next line
+            heading.anchor = anchor_of(self.source[end : self.source.index("\n", end)])
+        elif self.blocks and _LONE_ANCHOR.match(self.blocks[-1].text):
+            heading.anchor = heading.anchor or anchor_of(self.blocks[-1].text)
         self.blocks.append(heading)
 
     def _add_code(self, text: str, start: int, end: int) -> None:

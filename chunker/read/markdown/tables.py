@@ -22,7 +22,7 @@ def pipe_table(text: str, written: str, start: int, cleaner: Cleaner) -> Table:
     text = _PADDING.sub(" ", text)
     lines = text[:-1].split("\n")
     top = next(i for i in range(1, len(lines)) if _DELIMITER_ROW.fullmatch(lines[i]))
-    if cleaner.may_change(text):
+    if cleaner.next_hint(start) < end:
         lines = [cleaned.text if (cleaned := cleaner.clean(line)) else line for line in lines]
     delimiter = _DASHES.sub("---", lines[top]).rstrip()
     rules = gfm.cells(delimiter)
@@ -53,11 +53,12 @@ def pipe_table(text: str, written: str, start: int, cleaner: Cleaner) -> Table:
 
 
 def _is_regular(row: str, width: int) -> bool:
-    """Whether a row has both outer pipes and at most `width` cells."""
-    pipes = row.count("|")
-    if "\\|" in row:
-        pipes -= row.count("\\|")
-    return 1 < pipes <= width + 1 and row[0] == row[-1] == "|" and row[-2] != "\\"
+    """Whether a row has both outer pipes, and no text past `width` cells."""
+    filled = row.rstrip("| ")
+    pipes = filled.count("|")
+    if pipes > width:
+        pipes -= filled.count("\\|")
+    return pipes <= width and row[0] == row[-1] == "|" and row[-2:] != "\\|"
 
 
 def _cells(row: str, width: int) -> list[str]:
