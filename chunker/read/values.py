@@ -6,6 +6,8 @@ from collections.abc import Mapping
 from datetime import date, time
 from typing import Any
 
+import orjson
+
 from chunker.errors import InputError
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
@@ -22,18 +24,25 @@ def whole_characters(text: str) -> str:
     return text
 
 
-def json_values(value: Any, depth: int = 0) -> Any:
+def json_values(values: Mapping[str, Any]) -> dict[str, Any]:
     """A copy in JSON's types. Dates become ISO 8601 text, and what JSON lacks becomes text."""
+    try:
+        return dict(orjson.loads(orjson.dumps(values)))
+    except orjson.JSONEncodeError:
+        return dict(_converted(values, 0))
+
+
+def _converted(value: Any, depth: int) -> Any:
     if isinstance(value, str):
-        return value if type(value) is str and value.isascii() else whole_characters(str(value))
+        return whole_characters(str(value))
     if depth > _MAX_DEPTH:
         raise InputError(f"the metadata is nested more than {_MAX_DEPTH} deep")
-    if isinstance(value, dict | Mapping):
-        return {whole_characters(str(k)): json_values(v, depth + 1) for k, v in value.items()}
+    if isinstance(value, Mapping):
+        return {whole_characters(str(k)): _converted(v, depth + 1) for k, v in value.items()}
     if isinstance(value, list | tuple):
-        return [json_values(item, depth + 1) for item in value]
+        return [_converted(item, depth + 1) for item in value]
     if isinstance(value, set | frozenset):
-        return json_values(sorted(value, key=str), depth)
+        return _converted(sorted(value, key=str), depth)
     if value is None or isinstance(value, bool):
         return value
     if isinstance(value, int):
@@ -43,5 +52,5 @@ def json_values(value: Any, depth: int = 0) -> Any:
     if isinstance(value, date | time):
         return value.isoformat()
     if hasattr(value, "tolist"):  # numpy's scalars and arrays
-        return json_values(value.tolist(), depth + 1)
+        return _converted(value.tolist(), depth + 1)
     return whole_characters(str(value))

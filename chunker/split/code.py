@@ -20,10 +20,10 @@ def code_pieces(whole: Piece, code: Code, headings: int, budget: Budget) -> list
     opener, closer = f"{code.fence}{code.language}\n", f"{code.fence}\n"
     opener_size, closer_size, first_size = count([opener, f"\n{closer}", first])
     frame = Frame(opener, opener_size, closer, closer_size)
-    lines = (_SHORT_LINES if budget.room >= _ROOM_FOR_GROUPS else _LINE).findall(text, offset, end)
     if first_size > budget.room // 2:  # a fence line this long goes on as the first line of code
-        lines.insert(0, first.lstrip(" `~"))
-        first, first_size, offset = opener, opener_size, 0
+        offset = len(first) - len(first.lstrip(" `~"))
+        first, first_size = opener, opener_size
+    lines = (_SHORT_LINES if budget.room >= _ROOM_FOR_GROUPS else _LINE).findall(text, offset, end)
     room = budget.room - max(opener_size, first_size) - closer_size - 1
     if room < LEAST_ROOM or not lines or lines[0].isspace():
         return prose_pieces(whole, 0, headings, budget)

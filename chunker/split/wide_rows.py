@@ -27,7 +27,7 @@ class Narrower:
         ]
 
     def _texts(self, row: Piece, room: int) -> Iterator[str]:
-        values = gfm.cells(row.text)
+        values = gfm.cells(row.text)[: len(self.names)]  # any further cells are empty
         values += [""] * (len(self.names) - len(values))
         value_sizes = self.budget.count([f" {value} |" for value in values])
         sizes = [name + value for name, value in zip(self.name_sizes, value_sizes, strict=True)]

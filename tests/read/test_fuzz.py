@@ -60,3 +60,15 @@ def test_any_text_gives_sound_chunks(format):
     generator = random.Random(2)
     for _ in range(1500):
         check_chunks(getattr(scraps, format)(generator), format)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"~~~{'long title ' * 20}\n\n{'a line of code' * 2}\n" * 2,
+        f"| a | b |\n|-|-|\n| {'word ' * 40} | c | | |",
+        "| a | b |\n|-|-|\n<!-- a | b -->",
+    ],
+)
+def test_what_fuzzing_has_found(text):
+    check_chunks(text, "markdown")

@@ -142,6 +142,7 @@ def test_a_soup_or_one_of_its_tags_is_html():
         ('<head><script src="a.js"/><title/></head><p>Text', "Text"),
         ("<p><![CDATA[if a > b]]>", "if a > b"),
         ("<p style='backface-visibility:hidden'>Card", "Card"),
+        ("<code>Case.</code><code>run</code>() <code>x</code>", "`Case.run`() `x`"),
         ("<del>10</del><ins>20</ins>", "10 20"),
         ("<math><mi>x</mi><mn>2</mn><annotation>x^2</annotation></math>", "x^2"),
         ("<h1><p>A</p></h1><div role=heading aria-level=3>B</div>Text", "# A\n\n### B\n\nText"),

@@ -115,6 +115,7 @@ def containers_in(root: Element) -> set[Node | None]:
 
 def mark_inline_code(root: Element, containers: set[Node | None]) -> None:
     verbatim: set[Node] = set()
+    last = None
     for element in list(root.iter_elements(_INLINE_CODE | _VERBATIM)):
         if element.tag in _VERBATIM:
             verbatim.update(element.iter_elements(_INLINE_CODE))
@@ -122,7 +123,11 @@ def mark_inline_code(root: Element, containers: set[Node | None]) -> None:
             text = element.text
             code = text.strip()
             if code and "`" not in code and BREAK not in code:
-                element.text = text.replace(code, f"`{code}`", 1)
+                text = text.replace(code, f"`{code}`", 1)
+                if text[0] == "`" and last and element.previous_sibling == last:
+                    last.text, text = last.text.removesuffix("`"), text[1:]  # one span of the two
+                element.text = text
+                last = element if text[-1] == "`" else None
 
 
 def flat_text(element: Element, containers: set[Node | None]) -> str:

@@ -83,9 +83,9 @@ class Cleaner:
     def clean(self, text: str) -> Cleaned | None:
         """None if there is nothing to drop."""
         opens_with_markup = _OPENS_WITH_MARKUP.match(text)
-        if not (
-            opens_with_markup or "<" in text or "{" in text or "data:" in text or ":::" in text
-        ):
+        # These characters are common, so the pattern stops at them only where it may have to.
+        openers = "!?=:" if opens_with_markup or "data:" in text or ":::" in text else ""
+        if not (openers or "<" in text or "{" in text):
             return None
         position = 0
         if opens_with_markup and "site-markup" in self.rules.drops:
@@ -97,8 +97,6 @@ class Cleaner:
         marks: Marks = [(0, position)]
         length = 0
         label = ""
-        # These characters are common, so the pattern stops at them only where it may have to.
-        openers = "!?=:" if opens_with_markup or "data:" in text or ":::" in text else ""
         for match in _compiled(_MARKUP, self.rules.wrappers, openers).finditer(text, position):
             if match.lastgroup == "ticks":
                 continue

@@ -5,6 +5,7 @@ The tests hold this equal to the parser alone.
 
 import re
 
+from chunker import gfm
 from chunker.read.markdown.claims import (
     CONTAINER,
     DELIMITER_ROW,
@@ -20,7 +21,7 @@ from chunker.read.markdown.parser import parse
 _LIST_MARK = r"(?:[-*+]|\d{1,9}[.)])"
 _INDENTED = r"(?:[ ]{0,3}+\t|[ ]{4})"
 _NEXT = re.compile(
-    rf"""\n(?=[-\t \#`~|>*+=_:<{{$\[\\\d]|\n[ \t])(?:
+    rf"""\n(?=[-\t \#`~|>*+=_:<{{$\\0-9]|\n[ \t])(?:
       (?P<heading>\#{{1,6}}(?:[ \t].*+)?+)(?=\n(?!{_INDENTED}))
     | (?P<fence>
         ```[^`\n]*+\n(?:[^`]++|``?+(?!`))*+(?<=\n)```  # the usual form of what follows, but faster
@@ -31,7 +32,7 @@ _NEXT = re.compile(
     | (?P<table>
         (?:\|.*+\n){{1,{MAX_HEADER_ROWS}}}?(?=\|){DELIMITER_ROW}(?:\n\|.*+)*+
       )(?=\n(?!{_INDENTED}|.*\|))
-    | (?![ ]*+(?:[-*+][ ])?+[a-zA-Z])(?P<doubt>
+    | (?![ ]*+(?:[-*+][ ]|\d\.[ ])?+(?:[^\W\d_]|\*\*\w|`\w|\[[^\]\n]++\]\())(?P<doubt>
         [ \t>]*+\n{_INDENTED}  # indented code, or a paragraph in a list?
       | (?!(?<=\n\n)---++\n\n)[ \t>]*+[-=:|*_+][-=:|*_+ \t]*+\n  # an underline, or a delimiter row?
       | [ ]*+(?:(?:>|{_LIST_MARK}(?=\s))[ ]{{0,3}}+(?![ ]))*+(?:  # inside lists and quotes:
@@ -57,6 +58,11 @@ _PLAIN_CONTAINER = re.compile(
     re.VERBOSE,
 )
 _FENCE_IN_CONTAINER = re.compile(rf"^{_INDENTED_FENCE}", re.VERBOSE | re.MULTILINE)
+# A table at the margin whose rows lack their outer pipes.
+_BARE_TABLE = re.compile(
+    rf"\n*+(([^\W\d_].*\|.*+)\n((?![ \t]|-[ ]){DELIMITER_ROW})\n(?:(?:\||[^\W\d_].*\|).*+\n)*+)"
+    r"(?=[^\s|][^|\n]*+\n|\n\S)"
+)
 # After a blank line, text at the margin closes every list, quote and container.
 _FRESH_START = re.compile(r"\n\n(?=\S)")
 _LAST_FRESH_START = re.compile(r".*\n\n(?=\S)", re.DOTALL)
@@ -96,6 +102,10 @@ def _parse_around(source: str, start: int, doubt: int, claims: list[Claim]) -> i
             claims.append(("fence", *fence.span(), text))
         return container.end()
 
+    table = _BARE_TABLE.match(source, start)
+    if table and table.end() > doubt and len(gfm.cells(table[2])) == len(gfm.cells(table[3])):
+        claims.append(("table", *table.span(1), table[1]))
+        return table.end()
     while True:
         fresh = _FRESH_START.search(source, doubt)
         end = fresh.end() if fresh else len(source)

@@ -58,7 +58,7 @@ def _is_regular(row: str, width: int) -> bool:
     pipes = filled.count("|")
     if pipes > width:
         pipes -= filled.count("\\|")
-    return pipes <= width and row[0] == row[-1] == "|" and row[-2:] != "\\|"
+    return pipes <= width and row[:1] == row[-1:] == "|" and row[-2:] != "\\|"
 
 
 def _cells(row: str, width: int) -> list[str]:
