@@ -19,6 +19,10 @@ from tests.read import scraps
 OPENERS = [
     *"`[<{*_\\\"'.|$&:-!",
     "<a ",
+    "a|",
+    "。",
+    "> # a\nb",
+    "a\n\n    b",
     '<A b="',
     "{{% a ",
     "](",

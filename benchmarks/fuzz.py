@@ -44,7 +44,8 @@ if __name__ == "__main__":
     generator, runs, faults = random.Random(), 0, Counter()
     while time.monotonic() < deadline:
         trials = [
-            (check_shortcut, make(generator)) for make in [scraps.markdown, scraps.container] * 3
+            (check_shortcut, make(generator))
+            for make in [scraps.markdown, scraps.container, scraps.margin] * 2
         ]
         trials += [
             (check_chunks, getattr(scraps, f)(generator), f) for f in ("markdown", "html", "csv")

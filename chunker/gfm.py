@@ -29,6 +29,11 @@ def cell(text: str) -> str:
     return " ".join(text.split()).replace("|", "\\|")
 
 
+def plain_cells(texts: Sequence[str]) -> list[str]:
+    """`cell` of each, for a whole row at once. No text may hold NUL."""
+    return cell("\0".join(texts)).replace(" \0", "\0").replace("\0 ", "\0").split("\0")
+
+
 def fence_for(code: str) -> str:
     """A fence that no line of `code` can close."""
     return max(re.findall("`{3,}", code)) + "`" if "```" in code else "```"

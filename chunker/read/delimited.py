@@ -31,7 +31,7 @@ def read_delimited(text: str, rules: Rules) -> Document:
     rows, positions = [], [start]
     try:
         for row in reader:
-            rows.append([gfm.cell(value) for value in row])
+            rows.append(gfm.plain_cells(row))
             positions.append(line_starts[reader.line_num])
     except csv.Error:
         # Where every line has the same number of cells as it stands, quotes are only text.
@@ -40,7 +40,7 @@ def read_delimited(text: str, rules: Rules) -> Document:
             raise InputError(
                 f"line {line}: a quoted cell is not closed, or text follows it"
             ) from None
-        rows = [[gfm.cell(value) for value in line.split(delimiter)] for line in lines]
+        rows = [gfm.plain_cells(line.split(delimiter)) for line in lines]
         positions = line_starts
 
     document = Document(locate=source)

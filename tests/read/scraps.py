@@ -223,6 +223,28 @@ def container(random):
     return "\n".join([random.choice(["!!! note", ": a", "[^1]: a"]), *body, "", "end"])
 
 
+def margin(random):
+    lines = [
+        "",
+        "",
+        "",
+        "text",
+        "**b**",
+        "a | b",
+        "-|-",
+        "==",
+        "--",
+        "    a",
+        "      b",
+        "    ",
+        "# h",
+        "- a",
+        "<!--",
+        "-->",
+    ]
+    return "\n".join(random.choices(lines, k=9))
+
+
 def html(random):
     return "".join(random.choices(HTML, k=random.randint(1, 60)))
 

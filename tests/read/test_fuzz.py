@@ -51,6 +51,7 @@ def test_the_shortcut_equals_the_parser():
     for _ in range(6000):
         check_shortcut(scraps.markdown(generator))
         check_shortcut(scraps.container(generator))
+        check_shortcut(scraps.margin(generator))
     for path in oracles.FIXTURES.rglob("*.md"):
         check_shortcut(path.read_text(errors="replace"))
 

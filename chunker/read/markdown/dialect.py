@@ -187,7 +187,8 @@ def _container(state: State, line: int, end: int, silent: bool) -> bool:
     if not (is_container or _MARKUP_LINE.match(text)) or state.is_code_block(line):
         return False
     if silent:
-        return not 4 <= state.sCount[line] < state.blkIndent  # which would turn it into code
+        # To interrupt a paragraph from a lazy line could turn that line into code.
+        return 0 <= state.sCount[line] < 4 or state.sCount[line] >= state.blkIndent
     if line >= state.container_end and (is_container or not state.isEmpty(line + 1)):
         state.extend_container(line + 1, end, state.sCount[line])
     state.line = line + 1
