@@ -5,7 +5,7 @@ import os
 import pickle
 import signal
 from concurrent.futures import ThreadPoolExecutor
-from multiprocessing import active_children
+from multiprocessing import active_children, parent_process
 from pathlib import Path
 
 import pytest
@@ -28,6 +28,10 @@ def deadly_count(text):
     if "poison" in text:
         os.kill(os.getpid(), signal.SIGKILL)
     return len(text.split())
+
+
+def report_or_death():
+    return os._exit(3) if parent_process() else Report()
 
 
 def test_iteration_is_lazy():
@@ -77,8 +81,7 @@ def test_a_panic_fails_only_its_document():
 
 
 def test_workers_that_die_whatever_they_are_given_end_the_run():
-    parent = os.getpid()
-    run = Run(DOCUMENTS, jobs=2, report=lambda: Report() if os.getpid() == parent else os._exit(3))
+    run = Run(DOCUMENTS, jobs=2, report=report_or_death)
     with pytest.raises(ChunkerError, match="exit status 3"):
         list(run)
 
