@@ -11,6 +11,12 @@ from chunker.split.pieces import AFTER_HEADING, IN_HEADING, Piece
 from chunker.split.records import span_of
 
 _IN_LINE = frozenset(name for name, _ in LEVELS)
+_MESSAGES = {
+    "heading-apart": "headings do not fit in one chunk with their text",
+    "long-line": "a line of code is longer than a chunk",
+    "wide-row": "a table row is cut between cells to fit",
+    "short-heading-line": "the heading line is shortened to fit",
+}
 
 
 def cuts_of(drafts: list[Draft], pieces: list[Piece]) -> list[Cut]:
@@ -28,25 +34,19 @@ def yielded_laws(drafts: list[Draft], pieces: list[Piece], document: Document) -
     for draft in drafts:
         head = pieces[draft.fresh]
         place = context_of(head)
-        found: list[tuple[object, str, str]] = []
+        found: list[tuple[object, str]] = []
         if draft.fresh and head.cut in (AFTER_HEADING, IN_HEADING):
-            found.append(
-                (
-                    head.block.start,
-                    "heading-apart",
-                    "headings do not fit in one chunk with their text",
-                )
-            )
+            found.append((head.block.start, "heading-apart"))
         elif head.offset and head.block.kind == "code" and head.cut in _IN_LINE:
-            found.append((head.block.start, "long-line", "a line of code is longer than a chunk"))
+            found.append((head.block.start, "long-line"))
         elif head.cut == "cell":
-            found.append((head.block.start, "wide-row", "a table row is cut between cells to fit"))
+            found.append((head.block.start, "wide-row"))
         if place.line and draft.line != heading_line(place.path):
-            found.append((place.path, "short-heading-line", "the heading line is shortened to fit"))
-        for where, rule, message in found:
+            found.append((place.path, "short-heading-line"))
+        for where, rule in found:
             if (where, rule) not in told:
                 told.add((where, rule))
-                yield Notice(rule, message, span_of(draft, pieces, document)[0])
+                yield Notice(rule, _MESSAGES[rule], span_of(draft, pieces, document)[0])
 
 
 def tables_split(drafts: list[Draft], pieces: list[Piece]) -> int:

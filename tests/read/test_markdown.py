@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from chunker import Chunker, InputError, chunk
@@ -217,3 +219,20 @@ def test_a_pipe_in_a_wiki_link_parts_no_cells():
         "[[P|alias]]",
         "c",
     ]
+
+
+@pytest.mark.parametrize(
+    "inside",
+    [
+        "<tr><td><b>Gauge{0}</b> is read. ",
+        "<tr><th>Gauge{0}<td>{0}\n",
+        "<td>\n\n## Part\n\nGauge{0} is read.\n\n",
+    ],
+)
+def test_spans_in_raw_html_hold_their_chunks_words(inside):
+    source = f"<table>{''.join(map(inside.format, range(30)))}</table>"
+    chunks = chunk(source, max_tokens=48)
+    assert len(chunks) > 3
+    for c in chunks:
+        spanned = source[c.start_char : c.end_char]
+        assert re.findall(r"Gauge\d+", spanned) == re.findall(r"Gauge\d+", c.body)

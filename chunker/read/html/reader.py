@@ -1,7 +1,7 @@
 """A page, or raw HTML inside Markdown, into blocks."""
 
 import re
-from itertools import accumulate, islice
+from itertools import accumulate, islice, pairwise
 
 import turbohtml
 from turbohtml import Axis, Element
@@ -32,36 +32,40 @@ def read_html(html: str, rules: Rules) -> Document:
 def embedded_blocks(
     html: str, written: str, start: int, document: Document, rules: Rules
 ) -> list[Block]:
-    """Blocks positioned by character, as `html` stands for `written` at `start`, line by line."""
+    """The blocks of `html`, positioned by character in what is `written` at `start`."""
     blocks, lines = _blocks(turbohtml.parse(html, source_locations=True), html, document, rules)
     line_starts = list(accumulate([len(line) + 1 for line in written.split("\n")], initial=start))
-    line_starts += line_starts[-1:] * html.count("\n")  # rendered Markdown has lines of its own
+    has_same_lines = html.count("\n") == written.count("\n")
+    position = 0
     for block in blocks:
         rows = lines.rows.get(id(block))
-        columns = [row.source_col or 0 for row in rows] if rows else [0] * len(block.marks or [])
-        block.marks = [
-            (offset, line_starts[line - 1] + column)
-            for (offset, line), column in zip(block.marks or [], columns, strict=True)
-        ]
-        if block.kind == "prose":
-            block.marks = _word_marks(
-                block.text, written, line_starts[block.start - 1] - start, start
-            )
-        element = lines.elements.get(id(block))
-        last_line = max(block.start, block.end if element is None else lines.end_of(element))
-        block.start = min(line_starts[block.start - 1], start + len(written))
-        block.end = min(line_starts[last_line], start + len(written))
+        if rows and has_same_lines:  # a table repeats words, so its rows go by their tags
+            offsets = [offset for offset, _ in block.marks or []]
+            places = [
+                line_starts[(r.source_line or block.start) - 1] + (r.source_col or 0) for r in rows
+            ]
+            block.marks = list(zip(offsets, places, strict=True))
+            block.start, position = line_starts[block.start - 1], places[-1] - start
+        else:
+            first = position
+            block.marks, position = _word_marks(block.text, written, position, start)
+            block.start = block.marks[0][1] if block.marks else start + first
+    for block, following in pairwise(blocks):
+        block.end = following.start = max(block.start, following.start)
+    if blocks:
+        blocks[0].start, blocks[-1].end = start, start + len(written)
     return blocks
 
 
-def _word_marks(text: str, written: str, position: int, start: int) -> Marks:
+def _word_marks(text: str, written: str, position: int, start: int) -> tuple[Marks, int]:
+    """Marks for the words that are found in turn from `position`, and where the last one ends."""
     marks = []
     for word in _WORD.finditer(text):
         found = written.find(word[0], position, position + _WORD_REACH)
         if found >= 0:
             position = found + len(word[0])
             marks.append((word.start(), start + found))
-    return marks
+    return marks, position
 
 
 def _blocks(
