@@ -32,6 +32,7 @@ class Rules:
     split_levels: frozenset[int]
     overlap_tokens: int
     weight: float
+    stickiness: float
     prose_share: float
     context_share: float
     prices: Mapping[str, float]
@@ -80,6 +81,7 @@ def load_rules(rules: str | PathLike[str] | None = None, **options: Any) -> Rule
         split_levels=frozenset(table["split_levels"]),
         overlap_tokens=table["overlap_tokens"],
         weight=plan["weight"],
+        stickiness=plan["stickiness"],
         prose_share=plan["prose_share"],
         context_share=plan["context_share"],
         prices=table["prices"],
@@ -144,6 +146,7 @@ def _check_ranges(table: Table) -> None:
         ("target_tokens", table["target_tokens"], 0, cap),
         ("overlap_tokens", table["overlap_tokens"], 0, cap // 2),
         ("plan.weight", table["plan"]["weight"], 0.01, 1000),
+        ("plan.stickiness", table["plan"]["stickiness"], 0, 100),
         ("plan.target_share", table["plan"]["target_share"], 0.1, 1),
         ("plan.prose_share", table["plan"]["prose_share"], 0, 1),
         ("plan.context_share", table["plan"]["context_share"], 0, 0.5),

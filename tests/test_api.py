@@ -69,12 +69,13 @@ def test_ids_follow_the_documented_recipe_and_tell_repeats_apart():
         assert c.id == str(uuid.UUID(bytes=bytes(data)))
 
 
-def test_an_inserted_sentence_changes_few_ids():
+@pytest.mark.parametrize("headings", [0, 1])
+def test_an_inserted_sentence_changes_few_ids(headings):
     generator = random.Random(3)
     parts = []
     for index, sentence in enumerate(SENTENCES):
         breaks = [" ", "\n\n", f"\n\n## Part {index}\n\n"]
-        parts.append(sentence + generator.choices(breaks, [12, 5, 1])[0])
+        parts.append(sentence + generator.choices(breaks, [12, 5, headings])[0])
     before = {c.id for c in chunk("".join(parts))}
     edits = (
         [*parts[:at], "A new sentence is added here. ", *parts[at:]] for at in range(5, 600, 10)

@@ -11,6 +11,7 @@ from chunker.split.plan import cheapest_cuts
 from chunker.tokens import Count
 
 _FIRST_SPACE = re.compile(r" (?<=\S )(?=\S)")
+_LOTS = 13  # a piece draws one by its length, and lot 0 makes the cut before it a favourite
 _LOST_SPACE = 2  # tokens that a word can gain when it opens a chunk, without its space
 
 
@@ -28,12 +29,15 @@ class Draft:
     size: int = 0
 
 
-def integer_prices(rules: Rules) -> dict[str, int]:
-    """Prices in the planner's unit, which is squared tokens."""
+def integer_prices(rules: Rules) -> dict[str, list[int]]:
+    """Prices in the planner's unit, which is squared tokens, for each lot."""
     unit = rules.target_tokens**2 / rules.weight
-    prices = {name: round(price * unit) for name, price in rules.prices.items()}
-    never = 100 * (max(map(abs, prices.values())) + rules.max_tokens**2)
-    return prices | {IN_HEADING: never, AFTER_HEADING: 2 * never, FORCED: -never}
+    prices = {name: [round(price * unit)] * _LOTS for name, price in rules.prices.items()}
+    for name in "block", "item", "row":
+        prices[name][0] -= round(rules.stickiness * unit)
+    never = 100 * (max(abs(by_lot[0]) for by_lot in prices.values()) + rules.max_tokens**2)
+    fixed = {IN_HEADING: never, AFTER_HEADING: 2 * never, FORCED: -never}
+    return prices | {name: [price] * _LOTS for name, price in fixed.items()}
 
 
 def context_of(piece: Piece) -> Place:
@@ -43,7 +47,7 @@ def context_of(piece: Piece) -> Place:
 
 
 def draft_chunks(
-    pieces: list[Piece], prices: dict[str, int], overlap: int, budget: Budget
+    pieces: list[Piece], prices: dict[str, list[int]], overlap: int, budget: Budget
 ) -> list[Draft]:
     room = budget.room
     # For each piece at which a chunk may start: its index, the first piece with any overlap,
@@ -69,7 +73,7 @@ def draft_chunks(
         options.append((index, first, spare))
         starts.append(total - opener - context)
         ends.append(end)
-        costs.append(prices[piece.cut])
+        costs.append(prices[piece.cut][len(piece.text) % _LOTS])
         end = total + piece.frame.closer_size
 
     cuts = cheapest_cuts(starts[::-1], ends[::-1], costs[::-1], budget.target, room)

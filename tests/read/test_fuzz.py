@@ -69,7 +69,10 @@ def test_any_text_gives_sound_chunks(format):
         f"~~~{'long title ' * 20}\n\n{'a line of code' * 2}\n" * 2,
         f"| a | b |\n|-|-|\n| {'word ' * 40} | c | | |",
         "| a | b |\n|-|-|\n<!-- a | b -->",
+        ">> a\n      1. b",
+        '- a\n    1. a\n        === "T"\n      b',
     ],
 )
 def test_what_fuzzing_has_found(text):
+    check_shortcut(text)
     check_chunks(text, "markdown")

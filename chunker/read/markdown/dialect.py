@@ -42,6 +42,8 @@ def block(state: State, line: int, end: int, silent: bool) -> bool:
     if state.level >= MAX_DEPTH and not silent:
         state.line = line + 1
         return True
+    if silent and state.sCount[line] < 0:  # an outer quote has already found it to be lazy
+        return False
     text = state.content(line)
     for rule in _BY_FIRST_CHARACTER.get(text[:1], ()):
         if rule(state, line, end, silent):
@@ -188,9 +190,9 @@ def _container(state: State, line: int, end: int, silent: bool) -> bool:
         return False
     if silent:
         # To interrupt a paragraph from a lazy line could turn that line into code.
-        return 0 <= state.sCount[line] < 4 or state.sCount[line] >= state.blkIndent
+        return state.sCount[line] < 4 or state.sCount[line] >= state.blkIndent
     if line >= state.container_end and (is_container or not state.isEmpty(line + 1)):
-        state.extend_container(line + 1, end, state.sCount[line])
+        state.extend_container(line + 1, end, min(state.sCount[line], 3))
     state.line = line + 1
     return True
 
