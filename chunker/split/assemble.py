@@ -11,7 +11,8 @@ from chunker.split.plan import cheapest_cuts
 from chunker.tokens import Count
 
 _FIRST_SPACE = re.compile(r" (?<=\S )(?=\S)")
-_LOTS = 13  # a piece draws one by its length, and lot 0 makes the cut before it a favourite
+_FAVOURED, _FAVOURED_ODDS = "favoured", 13
+_MAY_BE_FAVOURED = frozenset({"block", "item", "row"})
 _LOST_SPACE = 2  # tokens that a word can gain when it opens a chunk, without its space
 
 
@@ -29,15 +30,13 @@ class Draft:
     size: int = 0
 
 
-def integer_prices(rules: Rules) -> dict[str, list[int]]:
-    """Prices in the planner's unit, which is squared tokens, for each lot."""
+def integer_prices(rules: Rules) -> dict[str, int]:
+    """Prices in the planner's unit, which is squared tokens."""
     unit = rules.target_tokens**2 / rules.weight
-    prices = {name: [round(price * unit)] * _LOTS for name, price in rules.prices.items()}
-    for name in "block", "item", "row":
-        prices[name][0] -= round(rules.stickiness * unit)
-    never = 100 * (max(abs(by_lot[0]) for by_lot in prices.values()) + rules.max_tokens**2)
-    fixed = {IN_HEADING: never, AFTER_HEADING: 2 * never, FORCED: -never}
-    return prices | {name: [price] * _LOTS for name, price in fixed.items()}
+    prices = {name: round(price * unit) for name, price in rules.prices.items()}
+    prices[_FAVOURED] = round(-rules.stickiness * unit)
+    never = 100 * (max(map(abs, prices.values())) + rules.max_tokens**2)
+    return prices | {IN_HEADING: never, AFTER_HEADING: 2 * never, FORCED: -never}
 
 
 def context_of(piece: Piece) -> Place:
@@ -47,14 +46,14 @@ def context_of(piece: Piece) -> Place:
 
 
 def draft_chunks(
-    pieces: list[Piece], prices: dict[str, list[int]], overlap: int, budget: Budget
+    pieces: list[Piece], prices: dict[str, int], overlap: int, budget: Budget
 ) -> list[Draft]:
     room = budget.room
     # For each piece at which a chunk may start: its index, the first piece with any overlap,
     # and the tokens left for context. Then the same pieces as the planner wants them.
     options: list[tuple[int, int, int]] = []
     starts, ends, costs = [], [], []
-    total = end = 0  # tokens are counted back from the end of the document
+    total = end = next_heading = 0  # tokens are counted back from the end of the document
     for index in range(len(pieces) - 1, -1, -1):
         piece = pieces[index]
         total -= piece.size
@@ -63,7 +62,13 @@ def draft_chunks(
         opener = piece.frame.opener_size
         spare = room - opener - (end - total)
         place = piece.place
-        context = (context_of(piece) if place.opener is piece.block else place).size
+        price = prices[piece.cut]
+        if place.opener is piece.block:
+            place, next_heading = context_of(piece), total
+        elif len(piece.text) % _FAVOURED_ODDS == 0 and piece.cut in _MAY_BE_FAVOURED:
+            # Headings hold cuts in place too, so far from one the pull has to be stronger.
+            price += prices[_FAVOURED] * (3 if next_heading - total > 2 * room else 1)
+        context = place.size
         first = index
         if context > spare:
             context = spare
@@ -73,7 +78,7 @@ def draft_chunks(
         options.append((index, first, spare))
         starts.append(total - opener - context)
         ends.append(end)
-        costs.append(prices[piece.cut][len(piece.text) % _LOTS])
+        costs.append(price)
         end = total + piece.frame.closer_size
 
     cuts = cheapest_cuts(starts[::-1], ends[::-1], costs[::-1], budget.target, room)
