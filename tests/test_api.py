@@ -71,16 +71,18 @@ def test_ids_follow_the_documented_recipe_and_tell_repeats_apart():
 
 @pytest.mark.parametrize("headings", [0, 1])
 def test_an_inserted_sentence_changes_few_ids(headings):
-    generator = random.Random(3)
-    parts = []
-    for index, sentence in enumerate(SENTENCES):
-        breaks = [" ", "\n\n", f"\n\n## Part {index}\n\n"]
-        parts.append(sentence + generator.choices(breaks, [12, 5, headings])[0])
-    before = {c.id for c in chunk("".join(parts))}
-    edits = (
-        [*parts[:at], "A new sentence is added here. ", *parts[at:]] for at in range(5, 600, 10)
-    )
-    changed = [len({c.id for c in chunk("".join(edit))} - before) for edit in edits]
+    """Over many documents: one whose two best plans nearly tie can flip between them."""
+    changed = []
+    for seed in range(12):
+        choose = random.Random(seed).choices
+        breaks = ([" ", "\n\n", f"\n\n## Part {index}\n\n"] for index in range(len(SENTENCES)))
+        parts = [
+            s + choose(b, [12, 5, headings])[0] for s, b in zip(SENTENCES, breaks, strict=True)
+        ]
+        before = {c.id for c in chunk("".join(parts))}
+        for at in range(5, len(parts), 30):
+            edited = "".join([*parts[:at], "A new sentence is added here. ", *parts[at:]])
+            changed.append(len({c.id for c in chunk(edited)} - before))
     assert 1 <= sum(changed) / len(changed) <= 2
 
 
