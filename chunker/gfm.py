@@ -3,7 +3,8 @@
 import re
 from collections.abc import Sequence
 
-_CELL_BORDER = re.compile(r"(?<!\\)\|")
+BLANK_LINES = r"(?:[^\S\n]*+\n)*+"
+CELL_BORDER = re.compile(r"(?<!\\)\|")
 _BLOCK_OPENER = re.compile(r"#{1,6}(?: |$)|```[^`]*$|~~~")
 
 
@@ -18,7 +19,7 @@ def header(names: Sequence[str]) -> str:
 
 def cells(line: str) -> list[str]:
     """The cells of one row. Its outer pipes are optional."""
-    found = _CELL_BORDER.split(line.strip().removeprefix("|"))
+    found = CELL_BORDER.split(line.strip().removeprefix("|"))
     if len(found) > 1 and not found[-1]:
         found.pop()
     return [cell.strip() for cell in found]

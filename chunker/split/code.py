@@ -2,14 +2,16 @@
 
 import re
 
+from chunker.gfm import BLANK_LINES
 from chunker.model import Code
 from chunker.split.pieces import LEAST_ROOM, NO_FRAME, Budget, Frame, Piece
 from chunker.split.prose import Sizes, prose_pieces, take_apart
 
-_BLANKS = r"(?:[^\S\n]*+\n)*+"
-_LINE = re.compile(rf"{_BLANKS}.*+\n{_BLANKS}")
+_LINE = re.compile(rf"{BLANK_LINES}.*+\n{BLANK_LINES}")
 # Short lines come a few at a time, up to a blank one: finer cuts would only slow the planner.
-_SHORT_LINES = re.compile(rf"{_BLANKS}.*+\n(?:(?=.{{0,60}}+\n)[^\S\n]*+\S.*+\n){{0,3}}+{_BLANKS}")
+_SHORT_LINES = re.compile(
+    rf"{BLANK_LINES}.*+\n(?:(?=.{{0,60}}+\n)[^\S\n]*+\S.*+\n){{0,3}}+{BLANK_LINES}"
+)
 _ROOM_FOR_GROUPS = 256
 
 

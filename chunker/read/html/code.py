@@ -27,13 +27,12 @@ def code_block(pre: Element, holds_blocks: bool, start: int, end: int) -> Code |
     if blank is None:
         return None
     code = "\n".join([*lines[blank:], ""])
-    block = Code("code", "", start, end)
-    block.fence, block.language = gfm.fence_for(code), _language(pre)
-    block.text = f"{gfm.fenced(block.language, code)}\n"
+    fence, language = gfm.fence_for(code), _language(pre)
+    opener = f"{fence}{language}\n"
+    block = Code("code", f"{opener}{code}{fence}\n\n", start, end, fence=fence, language=language)
     if len(lines) > 2 and BREAK not in raw and not holds_blocks:
         first = max(start, end - raw.count("\n")) + blank
-        opener = len(block.fence) + len(block.language) + 1
-        offsets = accumulate([len(line) + 1 for line in lines[blank:-1]], initial=opener)
+        offsets = accumulate([len(line) + 1 for line in lines[blank:-1]], initial=len(opener))
         block.marks = list(zip(offsets, range(first, first + len(lines)), strict=False))
     return block
 

@@ -5,6 +5,7 @@ from itertools import groupby
 
 from markdown_it import MarkdownIt
 
+from chunker import gfm
 from chunker.config import Rules
 from chunker.model import Block, Code, Document, Heading, confine_headings
 from chunker.read.markdown.front_matter import read_front_matter
@@ -23,7 +24,7 @@ _FENCE = re.compile(r"( *+(?:`++|~++))[ \t{.]*+([^\s{}]{0,30}+)")
 _ATTRIBUTES = re.compile(r'\{:? id="[^{}]{1,200}+\}\s*+$')
 _LONE_ANCHOR = re.compile(r"<a [^<>]*+>(?:</a>)?\s*+$")
 _MARKDOWN_IN_HTML = re.compile(r"\n[ \t]*+\n[ \t]*+(?:```|~~~|#{1,6} |[-*] |\|)")
-_BLANK_LINES = re.compile(r"(?:[^\S\n]*+\n)*+")
+_BLANK_LINES = re.compile(gfm.BLANK_LINES)
 _LIST_NUMBER = re.compile(r"[ \t>]*+(?:[-*+][ \t]++)*+(\d{1,9}[.)])[ \t]")
 
 

@@ -12,7 +12,6 @@ from chunker.read.source import line_marks
 _DELIMITER_ROW = re.compile(DELIMITER_ROW)
 _PADDING = re.compile(r"  (?:(?<=\|  ) *+|(?<!   ) *+(?=\|))")
 _UNPARTED = re.compile(rf"{CODE_SPAN}|\[\[[^\[\]]*+\]\]|\$[^\s$][^$]{{0,200}}+(?<! )\$")
-_PIPE = re.compile(r"(?<!\\)\|")
 _DASHES = re.compile("-{4,}")
 
 
@@ -64,7 +63,7 @@ def _is_regular(row: str, width: int) -> bool:
 def _cells(row: str, width: int) -> list[str]:
     cells = gfm.cells(row)
     if any(cells[width:]):  # the writer meant a pipe in code, a wiki link or a formula as text
-        cells = gfm.cells(_UNPARTED.sub(lambda span: _PIPE.sub(r"\\|", span[0]), row))
+        cells = gfm.cells(_UNPARTED.sub(lambda span: gfm.CELL_BORDER.sub(r"\\|", span[0]), row))
     while len(cells) > width and not cells[-1]:
         cells.pop()
     return cells
