@@ -127,3 +127,12 @@ def test_a_law_that_yields_leaves_a_notice_with_its_line():
     text = f"Text.\n\n```\n{'word ' * 99}\n```\n\n| a | b |\n|-|-|\n| key | {'word ' * 99} |"
     notices = Chunker(48).explain(text).notices
     assert [(notice.rule, notice.line) for notice in notices] == [("long-line", 4), ("wide-row", 9)]
+
+
+def test_a_long_line_of_code_that_fits_is_not_cut_for_the_short_lines_after_it():
+    long_line = "say('" + "It rains. " * 163 + "')"
+    short_lines = "value = compute(first, second, third) + 1\n" * 30
+    result = Chunker().explain(f"```py\n{long_line}\n{short_lines}```")
+    assert oracles.count(f"```py\n{long_line}\n```") <= 512
+    assert any(long_line in c.text for c in result.chunks)
+    assert result.notices == []

@@ -30,10 +30,15 @@ def code_pieces(whole: Piece, code: Code, headings: int, budget: Budget) -> list
     if room < LEAST_ROOM or not lines or lines[0].isspace():
         return prose_pieces(whole, 0, headings, budget)
 
+    sizes = count(lines)
+    if max(sizes) > room:  # a group that is too large may still hold lines that fit
+        lines = _LINE.findall(text, offset, end)
+        sizes = count(lines)
+
     pieces = []
     cut, could_hold = whole.cut, budget.could_hold(whole)
     narrow = max(room - headings - place.size, room // 2)
-    for line, size in zip(lines, count(lines), strict=True):
+    for line, size in zip(lines, sizes, strict=True):
         piece = Piece(line, size, cut, code, place, offset, frame)
         if size <= room:
             pieces.append(piece)
