@@ -57,11 +57,6 @@ class Block:
         self.is_formula = is_formula
         self.is_tight = False  # the next block starts on the next line, as the items of a list do
 
-    @property
-    def announces(self) -> bool:
-        """Whether it ends in a colon, and so introduces what follows."""
-        return self.kind == "prose" and self.text.endswith((":\n\n", "：\n\n"))
-
     def tighten(self) -> None:
         """Let the next block follow with no blank line between."""
         if not self.is_tight:

@@ -10,7 +10,7 @@ from chunker.split.lists import Nesting, holds_nested_item, is_item
 from chunker.split.outline import Scope
 from chunker.split.pieces import LEAST_ROOM, Budget, Piece
 from chunker.split.prose import Sizes, prose_pieces, take_apart
-from chunker.split.sentences import is_question
+from chunker.split.sentences import COLONS, QUESTION_MARKS, closing_mark
 from chunker.split.tables import table_pieces
 
 _BEFORE_HEADING: Final = {level: CutReason(f"h{level}") for level in range(1, 7)}
@@ -19,8 +19,10 @@ _AFTER_HEADING: Final = CutReason.AFTER_HEADING
 _BLOCK: Final = CutReason.BLOCK
 _COLON: Final = CutReason.COLON
 _ITEM: Final = CutReason.ITEM
+_LABEL: Final = CutReason.LABEL
 _LEAD_IN: Final = CutReason.LEAD_IN
 _NESTED: Final = CutReason.NESTED
+_TERM: Final = CutReason.TERM
 
 
 def pieces_of(
@@ -83,19 +85,21 @@ def _cut_before(blocks: list[Block], index: int) -> CutReason:
         return _BLOCK
     previous, block = blocks[index - 1], blocks[index]
     if previous.is_label:
-        return CutReason.LABEL
+        return _LABEL
     if block.is_label and block.definition is not previous.definition:
-        return CutReason.TERM
+        return _TERM
     if block.is_nested:
         return _NESTED
     if previous.kind == "prose":
-        if is_question(previous.text):
+        text = previous.text
+        mark = closing_mark(text)
+        if mark in QUESTION_MARKS:
             return CutReason.QUESTION
-        if previous.announces:
+        if mark in COLONS:
             return _COLON
         if block.kind != "prose":
             return _LEAD_IN
-        if is_item(previous.text) and is_item(block.text) and _opens_list(blocks, index - 1):
+        if is_item(text) and is_item(block.text) and _opens_list(blocks, index - 1):
             return CutReason.FIRST_ITEM
     return _ITEM if previous.is_tight else _BLOCK
 

@@ -28,21 +28,21 @@ def cuts_of(drafts: list[Draft], pieces: list[Piece]) -> list[Cut]:
             overlap = "".join([piece.text for piece in pieces[draft.first : draft.fresh]])
             repeated += len(overlap.lstrip())
         reason = pieces[draft.fresh].cut if draft.fresh else CutReason.START
-        cuts.append(Cut(reason, repeated, _added_later(draft, pieces), draft.straddles))
+        cuts.append(Cut(reason, repeated, _added_later(draft), draft.straddles))
     return cuts
 
 
-def _added_later(draft: Draft, pieces: list[Piece]) -> tuple[tuple[int, int], ...]:
+def _added_later(draft: Draft) -> tuple[tuple[int, int], ...]:
     spans = []
-    head = pieces[draft.first]
-    position = draft.head_end - len(head.text)
-    for piece in pieces[draft.first : draft.stop]:
+    head = draft.pieces[0]
+    position = len(draft.opening) - len(head.text)
+    for piece in draft.pieces:
         dropped = piece.resumed if piece is head else 0
         if piece.repeated > dropped:
             spans.append((position + dropped, min(position + piece.repeated, len(draft.text))))
         position += len(piece.text)
-    if draft.stop < len(pieces) and (closer := pieces[draft.stop].frame.closer):
-        spans.append((len(draft.text) - len(closer.rstrip()), len(draft.text)))
+    if draft.closer:
+        spans.append((len(draft.text) - len(draft.closer) + 1, len(draft.text)))
     return tuple(spans)
 
 

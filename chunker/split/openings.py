@@ -6,18 +6,7 @@ that it starts in, the headings over its first part are repeated there as Markdo
 
 from chunker.split.context import clip, shorten_line
 from chunker.split.outline import Scope
-from chunker.split.pieces import Piece
 from chunker.tokens import Count
-
-
-def shared_scope(scope: Scope, pieces: list[Piece]) -> Scope:
-    """The innermost scope around `scope` that holds all of the pieces."""
-    last = scope
-    for piece in pieces:
-        if piece.scope is not last:
-            last = piece.scope
-            scope = scope.shared_with(last)
-    return scope
 
 
 def opening_of(scope: Scope, shared: Scope, spare: int, count: Count) -> tuple[str, str, bool]:

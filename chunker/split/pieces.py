@@ -30,7 +30,6 @@ NO_FRAME: Final = Frame()
 class Piece:
     __slots__ = (
         "block",
-        "context",
         "cut",
         "frame",
         "offset",
@@ -56,12 +55,16 @@ class Piece:
         self.cut = cut  # what a cut before it would part
         self.block = block
         self.scope = scope
-        # What a chunk names if it starts here. It need not name the heading or term it opens with.
-        self.context = scope.outer if scope.opener is block and scope.outer else scope
         self.offset = offset  # in the block's text
         self.frame = frame
         self.repeated = 0  # characters at the start of `text` that say again what was said before
         self.resumed = 0  # those of them that a chunk which starts here can do without
+
+    @property
+    def context(self) -> Scope:
+        """What a chunk names if it starts here: not the heading or term that it opens with."""
+        scope = self.scope
+        return scope.outer if scope.opener is self.block and scope.outer else scope
 
     def spell_out_frame(self, is_repeat: bool) -> None:
         """Put the frame's opener in the text, so that it is there wherever the chunk starts."""

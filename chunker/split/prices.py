@@ -1,6 +1,5 @@
 """What each possible cut costs, in the planner's unit, which is squared tokens."""
 
-from bisect import bisect_left
 from typing import Final
 from zlib import crc32
 
@@ -9,7 +8,6 @@ from chunker.cuts import CutReason
 from chunker.split.pieces import Piece
 
 _ONE_STICKY_IN: Final = 13
-_FAR_FROM_HEADING: Final = 2  # chunks
 # Multiples of the rules' stickiness. Rows give the planner no other reason to prefer a cut.
 _PULLS: Final = {CutReason.BLOCK: 3, CutReason.ITEM: 3, CutReason.ROW: 5}
 
@@ -31,28 +29,13 @@ class Prices:
         self.by_reason[CutReason.AFTER_HEADING] = 2 * never
         self.by_reason[CutReason.FORCED] = -never
 
-    def of_cuts(self, before: list[Piece], positions: list[int], room: int) -> list[int]:
-        """The price of a cut before each piece. `positions` are theirs and the document's end.
+    def discount_for(self, piece: Piece) -> int:
+        """Of a cut before a piece that is far from any heading.
 
         A heading holds the cuts near it in place when the document is edited. Far from one, some
-        cuts are sticky instead: they get a discount, so that plans tend to keep them.
+        cuts are sticky instead: they get a discount, so that plans tend to keep them. They are
+        drawn by content, since the rows of a regular table all have one length.
         """
-        by_reason = self.by_reason
-        prices = [by_reason[piece.cut] for piece in before]
-        headings = [
-            index for index, piece in enumerate(before) if piece.scope.opener is piece.block
-        ]
-        first = 0
-        for heading in [*headings, len(before)]:
-            near = bisect_left(positions, positions[heading] - _FAR_FROM_HEADING * room)
-            for index in range(first, near):
-                piece = before[index]
-                if piece.cut in _PULLS and _is_sticky(piece.text):
-                    prices[index] -= _PULLS[piece.cut] * self.discount
-            first = heading + 1
-        return prices
-
-
-def _is_sticky(text: str) -> bool:
-    """Drawn by content, since the rows of a regular table all have one length."""
-    return crc32(text.encode()) % _ONE_STICKY_IN == 0
+        if piece.cut in _PULLS and crc32(piece.text.encode()) % _ONE_STICKY_IN == 0:
+            return _PULLS[piece.cut] * self.discount
+        return 0

@@ -7,7 +7,7 @@ from chunker.cuts import CutReason
 from chunker.split.boundaries import CHARACTERS, FRAGMENTS, LEVELS
 from chunker.split.lists import is_item
 from chunker.split.pieces import Budget, Piece
-from chunker.split.sentences import is_question
+from chunker.split.sentences import COLONS, QUESTION_MARKS, closing_mark
 from chunker.tokens import Count
 
 
@@ -59,11 +59,12 @@ def _cut_in_paragraph(texts: list[str], index: int, boundary: CutReason, whole: 
     before = texts[index - 1]
     if whole.block.kind != "prose":
         return boundary
-    if is_question(before):
+    mark = closing_mark(before)
+    if mark in QUESTION_MARKS:
         return CutReason.QUESTION
     if boundary is CutReason.ITEM and is_item(texts[index]):
         if not is_item(before):
-            return CutReason.COLON if before.endswith((":\n", "：\n")) else CutReason.LEAD_IN
+            return CutReason.COLON if mark in COLONS else CutReason.LEAD_IN
         if index == 1 or not is_item(texts[index - 2]):
             return CutReason.FIRST_ITEM
     return boundary

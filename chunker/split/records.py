@@ -24,17 +24,15 @@ def chunks_of(
     encoded_metadata = orjson.dumps(metadata)  # decoded for each chunk, so that none shares it
     repeats: dict[str, int] = {}  # of each text, by the id of its first chunk
     for index, draft in enumerate(drafts):
-        text, own = draft.text, pieces[draft.first : draft.stop]
+        text, own = draft.text, draft.pieces
         id = first_id = chunk_id(source, text, 0)
         if repeat := repeats.get(first_id, 0):
             id = chunk_id(source, text, repeat)
         repeats[first_id] = repeat + 1
         lead = _first_below_headings(own)
-        location = location_of(draft, pieces, document)
-        sections = [
-            Section(piece.scope.path, piece.scope.anchor, start, links.to(piece) if links else None)
-            for piece, start in _section_starts(draft, own)
-        ]
+        start_line, end_line, start_char, end_char, start_page, end_page = _location(
+            draft, pieces, document
+        )
         fields = {
             "id": id,
             "source": source,
@@ -44,13 +42,13 @@ def chunks_of(
             "token_count": draft.size,
             "chunk_kind": _kind(own),
             "heading_path": lead.scope.path,
-            "sections": tuple(sections),
-            "start_line": location.start_line,
-            "end_line": location.end_line,
-            "start_char": location.start_char,
-            "end_char": location.end_char,
-            "start_page": location.start_page,
-            "end_page": location.end_page,
+            "sections": _sections(draft, links),
+            "start_line": start_line,
+            "end_line": end_line,
+            "start_char": start_char,
+            "end_char": end_char,
+            "start_page": start_page,
+            "end_page": end_page,
             "url": links.to(lead) if links else None,
             "metadata": orjson.loads(encoded_metadata) if metadata else {},
         }
@@ -68,41 +66,46 @@ def _first_below_headings(own: list[Piece]) -> Piece:
 def _kind(own: list[Piece]) -> Kind:
     """The kind with most tokens. Headings count only where there is nothing else."""
     head = own[0]
-    if head.block is own[-1].block:
-        return head.block.kind
     sizes: dict[Kind, int] = {"table": 0, "code": 0, "prose": 0, "heading": 0}
     sizes[head.block.kind] = head.frame.opener_size
     for piece in own:
         sizes[piece.block.kind] += piece.size
-    del sizes["heading"]
-    kind = max(sizes, key=sizes.__getitem__)
-    return kind if sizes[kind] else "heading"
+    table, code, prose, _ = sizes.values()
+    if prose > table and prose > code:
+        return "prose"
+    return "code" if code > table else "table" if table else "heading"
 
 
-def _section_starts(draft: Draft, own: list[Piece]) -> list[tuple[Piece, int]]:
-    """For each section in a chunk, a piece that is in it, and its start in the chunk's text."""
-    last = own[0]
-    starts = [(last, len(draft.line))]
-    position = draft.head_end - len(last.text)
-    for piece in own:
-        scope, before = piece.scope, last.scope
-        if scope is not before:
+def _sections(draft: Draft, links: DeepLinks | None) -> tuple[Section, ...]:
+    sections = []
+    last = member = draft.pieces[0]  # `member` is a piece of the section that is open
+    start = len(draft.line)
+    position = len(draft.opening) - len(last.text)
+    for piece in draft.pieces:
+        if piece.scope is not last.scope:
+            scope, before = piece.scope, last.scope
             # A heading that only introduces a subsection counts towards that subsection.
             if scope.outer is before and last.block.kind == "heading":
-                starts[-1] = piece, starts[-1][1]
+                member = piece
             elif (
-                scope.path != before.path
+                piece.block.kind == "heading"
+                or scope.path != before.path
                 or scope.anchor != before.anchor
-                or piece.block.kind == "heading"
             ):
-                starts.append((piece, position))
+                sections.append(_section(member, start, links))
+                member, start = piece, position
         position += len(piece.text)
         last = piece
-    return starts
+    return (*sections, _section(member, start, links))
 
 
-def location_of(draft: Draft, pieces: list[Piece], document: ParsedDocument) -> Location:
-    head, tail = pieces[draft.first], pieces[draft.stop - 1]
+def _section(member: Piece, start: int, links: DeepLinks | None) -> Section:
+    scope = member.scope
+    return Section(scope.path, scope.anchor, start, links.to(member) if links else None)
+
+
+def _location(draft: Draft, pieces: list[Piece], document: ParsedDocument) -> Location:
+    head, tail = draft.pieces[0], draft.pieces[-1]
     block = tail.block
     end = len(block.text)
     if draft.stop < len(pieces) and pieces[draft.stop].block is block:

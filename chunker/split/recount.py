@@ -1,43 +1,28 @@
 """A speed trick: a chunk's exact token count from its pieces', without counting it all again."""
 
-import re
-from typing import Final
-
 from chunker.split.drafts import Draft
-from chunker.split.pieces import Piece
 from chunker.tokens import Count
 
-_FIRST_SPACE: Final = re.compile(r" (?<=\S )(?=\S)")
 
-
-def size_from_pieces(draft: Draft, pieces: list[Piece], count: Count) -> int:
-    """For an additive tokenizer, a chunk differs from its pieces only in its outermost words.
-
-    Counting only those saves about 6% of the time that chunking takes.
-    """
-    text, end = draft.text, draft.head_end
-    head, tail = pieces[draft.first], pieces[draft.stop - 1]
-    if head is tail or head.resumed:
-        return count([text])[0]
-    size = head.size
-    for piece in pieces[draft.first + 1 : draft.stop]:
-        if text[end - 1] != "\n" and text[end] != " ":  # a token may span these two pieces
-            return count([text])[0]
+def size_from_pieces(draft: Draft, count: Count) -> int:
+    """For an additive tokenizer, a chunk differs from its pieces only at its two ends."""
+    before, *others = draft.pieces
+    size = 0
+    for piece in others:
+        if piece.offset and before.text[-1] != "\n" and piece.text[0] != " ":
+            return count([draft.text])[0]  # a token may span these two pieces
         size += piece.size
-        end += len(piece.text)
+        before = piece
+    if not others:
+        return count([draft.text])[0]
 
-    # The opening runs up to a space in the first piece, and the closing from one in the last.
-    found = _FIRST_SPACE.search(head.text)
-    opening_end = found.start() if found else len(head.text)
-    closing_start = tail.text.rfind(" ", 0, len(tail.text.rstrip()))
-    if closing_start <= 0 or tail.text[closing_start - 1].isspace():
-        closing_start = 0
-    new_opening, new_closing, old_opening, old_closing = count(
-        [
-            text[: draft.head_end - len(head.text) + opening_end],
-            text[end - len(tail.text) + closing_start :],
-            head.text[:opening_end],
-            tail.text[closing_start:],
-        ]
+    # The closing runs from the space before the last word.
+    tail = before.text
+    trimmed = tail.rstrip()
+    start = trimmed.rfind(" ")
+    if start <= 0 or tail[start - 1].isspace():
+        start = 0
+    opening, closing, as_counted = count(
+        [draft.opening, trimmed[start:] + draft.closer, tail[start:]]
     )
-    return size + new_opening + new_closing - old_opening - old_closing
+    return opening + size + closing - as_counted

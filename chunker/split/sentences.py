@@ -5,6 +5,9 @@ from typing import Any, Final
 
 from chunker.config import load_table
 
+QUESTION_MARKS: Final = frozenset("?？؟")
+COLONS: Final = frozenset(":：")
+
 _LATIN_STOPS: Final = ".!?…"  # these also stand inside words and numbers, so a space must follow
 _THAI: Final = r"\u0e00-\u0e7f"
 # Quotes, brackets, emphasis and direction marks that close the sentence, then footnote marks.
@@ -18,7 +21,7 @@ _ENDING: Final = rf"""
         {_CLOSERS} (?!\p{{M}}) (?:{_LINE_BREAK}|(?=[^\S\n]*+\S))
       | (?<=\D．) (?!\d) (?:{_LINE_BREAK}|(?=[^\S\n]*+\S))
     )"""
-_AFTER_QUESTION_MARK: Final = ' \t\n*_"”’»\u200e\u200f'
+_AFTER_CLOSING_MARK: Final = ' \t\n*_"”’»\u200e\u200f'
 _REACH: Final = 24  # characters around a full stop that decide what it is
 
 
@@ -45,8 +48,9 @@ def sentence_ends(text: str) -> list[int]:
     return ends
 
 
-def is_question(text: str) -> bool:
-    return text.rstrip(_AFTER_QUESTION_MARK).endswith(("?", "？", "؟"))
+def closing_mark(text: str) -> str:
+    """The last character, not counting spaces, emphasis and quotes."""
+    return text.rstrip(_AFTER_CLOSING_MARK)[-1:]
 
 
 def _is_full_stop(text: str, stop: int, end: int, has_capitals: bool) -> bool:

@@ -59,7 +59,7 @@ class Splitter:
         headings = [sample.kind for sample in before].count("heading")
         for draft, chunk in zip(drafts, chunks, strict=True):
             if chunk.chunk_kind == "heading":  # these were merged with no text
-                headings -= [piece.offset for piece in pieces[draft.first : draft.stop]].count(0)
+                headings -= [piece.offset for piece in draft.pieces].count(0)
         return Explanation(
             source=source,
             chunks=chunks,
@@ -87,7 +87,7 @@ class Splitter:
             budget = Budget(room, min(rules.target_tokens, room), count)
             pieces = pieces_of(document.blocks, sizes, scopes, rules, budget)
             drafts = draft_chunks(pieces, self.prices, rules.overlap_tokens, budget)
-            longest = self._measure(drafts, pieces)
+            longest = self._measure(drafts)
             if longest <= rules.max_tokens:
                 return _Layout(sizes, pieces, drafts, budget.broken_laws)
             # A text can have more tokens than its parts do, so the plan needs more slack.
@@ -95,9 +95,9 @@ class Splitter:
             if room < 4:
                 raise InputError(f"one character has more than {rules.max_tokens} tokens")
 
-    def _measure(self, drafts: list[Draft], pieces: list[Piece]) -> int:
+    def _measure(self, drafts: list[Draft]) -> int:
         if self.tokenizer.additive:
-            sizes = [size_from_pieces(draft, pieces, self.count) for draft in drafts]
+            sizes = [size_from_pieces(draft, self.count) for draft in drafts]
         else:
             sizes = self.tokenizer.count([draft.text for draft in drafts])
         for draft, size in zip(drafts, sizes, strict=True):

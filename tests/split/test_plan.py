@@ -3,7 +3,7 @@ from itertools import accumulate, combinations, pairwise
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from chunker.split.plan import Exits, cheapest_cuts
+from chunker.split.plan import cheapest_cuts
 
 CAP = 40
 pieces = st.fixed_dictionaries(
@@ -33,17 +33,17 @@ def test_the_plan_costs_what_brute_force_finds(pieces, target):
     column = {name: [piece[name] for piece in pieces] for name in pieces[0]}
     totals = list(accumulate(column["size"], initial=0))
     starts = [total - opener for total, opener in zip(totals, column["opener"], strict=False)]
-    ends = [total + closer for total, closer in zip(totals[1:], column["closer"], strict=True)]
-    exits = Exits(
-        list(section_exits(column["level"])),
-        [start - more for start, more in zip(starts, column["exit_opener"], strict=True)],
-        column["exit_price"],
-    )
+    closed = [total + closer for total, closer in zip(totals[1:], column["closer"], strict=True)]
+    ends = list(accumulate(closed, max))
+    exits = list(section_exits(column["level"]))
+    exit_starts = [start - more for start, more in zip(starts, column["exit_opener"], strict=True)]
+    stops = range(1, len(pieces) + 1)
+    columns = stops, starts, ends, column["price"], exits, exit_starts, column["exit_price"]
 
     def chunk_cost(first, stop):
-        leaves = stop > exits.pieces[first]
-        length = ends[stop - 1] - (exits.starts if leaves else starts)[first]
-        price = column["price"][first] + leaves * exits.prices[first]
+        leaves = stop > exits[first]
+        length = ends[stop - 1] - (exit_starts if leaves else starts)[first]
+        price = column["price"][first] + leaves * column["exit_price"][first]
         return (length - target) ** 2 + price if length <= CAP else float("inf")
 
     def cost(cuts):
@@ -51,8 +51,8 @@ def test_the_plan_costs_what_brute_force_finds(pieces, target):
 
     inner = range(1, len(pieces))
     best = min(cost([0, *cuts]) for n in range(len(pieces)) for cuts in combinations(inner, n))
-    assert cost(cheapest_cuts(starts, ends, column["price"], exits, target, CAP)) == best
+    assert cost(cheapest_cuts(list(zip(*columns, strict=True)), target, CAP)) == best
 
 
 def test_no_pieces_need_no_cuts():
-    assert cheapest_cuts([], [], [], Exits([], [], []), 10, CAP) == []
+    assert cheapest_cuts([], 10, CAP) == []
