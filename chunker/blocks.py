@@ -32,6 +32,20 @@ class Block:
     Where `text` is not a copy of the source, `marks` lead from it back to the source.
     """
 
+    __slots__ = (
+        "definition",
+        "end",
+        "is_formula",
+        "is_item",
+        "is_label",
+        "is_nested",
+        "is_tight",
+        "kind",
+        "marks",
+        "start",
+        "text",
+    )
+
     def __init__(
         self,
         kind: Kind,
@@ -69,6 +83,8 @@ class Block:
 
 
 class Heading(Block):
+    __slots__ = ("anchor", "ends_with", "level", "title")
+
     def __init__(
         self,
         kind: Kind,
@@ -92,6 +108,8 @@ class Table(Block):
     A band is a row that names the group of rows below it, such as "Current assets".
     """
 
+    __slots__ = ("bands", "caption", "header")
+
     def __init__(
         self,
         kind: Kind,
@@ -111,6 +129,8 @@ class Table(Block):
 class Code(Block):
     """`text` is an opening fence line, the code, and a closing fence line."""
 
+    __slots__ = ("definition_starts",)
+
     def __init__(
         self,
         kind: Kind,
@@ -118,12 +138,8 @@ class Code(Block):
         start: int,
         end: int,
         marks: Marks | None = None,
-        fence: str = "```",
-        language: str = "",
     ) -> None:
         Block.__init__(self, kind, text, start, end, marks)
-        self.fence = fence
-        self.language = language
         # In a source file: the offset in `text` of each top-level definition, with its comments.
         self.definition_starts: Sequence[int] = ()
 

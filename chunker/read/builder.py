@@ -74,8 +74,8 @@ class DocumentBuilder:
             return None
         code = "\n".join([*lines[blank:], ""])
         language = "".join(language.replace("`", "").split()[:1])
-        text, fence = f"{gfm.fenced(language, code)}\n", gfm.fence_for(code)
-        block = Code("code", text, at, at, fence=fence, language=language)
+        text = f"{gfm.fenced(language, code)}\n"
+        block = Code("code", text, at, at)
         if self.document.locate is locate_lines:
             lengths = [len(line) + 1 for line in lines[blank:-1]]
             offsets = accumulate(lengths, initial=text.index("\n") + 1)

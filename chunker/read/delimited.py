@@ -38,7 +38,7 @@ _CSV: Final = _own_csv_module()
 
 def read_delimited(raw: RawDocument) -> ParsedDocument:
     source = source_of(raw)
-    document = ParsedDocument(locate=source)
+    document = ParsedDocument(locate=source.locate)
     rows, positions = _rows(source, raw.format)
     source.shrink()
     add_sheet(document, rows, positions, len(source.text), raw.rules)

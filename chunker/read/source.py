@@ -33,21 +33,25 @@ class Source:
         self._position, self._line = START, 1  # as far as lines have been counted
         self._last, self._last_lines = (START, START), (1, 1)
 
-    def __call__(self, first: Block, start: int, last: Block, end: int) -> Location:
+    def locate(self, first: Block, start: int, last: Block, end: int) -> Location:
         text = self.text
-        start, end = min(_position(first, start), len(text) - 1), _position(last, end)
-        while start < end - 1 and first.kind != "code" and text[start].isspace():
+        start, end = _position(first, start), _position(last, end)
+        if start >= len(text):
+            start = len(text) - 1
+        while text[start].isspace() and start < end - 1 and first.kind != "code":
             start += 1
         while end > start and text[end - 1].isspace():
             end -= 1
-        end = max(start, end)
+        if end < start:
+            end = start
         if (start, end) != self._last:  # the parts of a wide row share a span
             self._last = start, end
             self._last_lines = self.line_at(start), self.line_at(end)
+        start_line, end_line = self._last_lines
         if self._crlfs:
             start += bisect_left(self._crlfs, start)
             end += bisect_left(self._crlfs, end)
-        return Location(*self._last_lines, start + self._shift, end + self._shift)
+        return Location(start_line, end_line, start + self._shift, end + self._shift)
 
     def line_at(self, position: int) -> int:
         """It counts on from where it last was."""
@@ -85,7 +89,9 @@ def source_of(raw: RawDocument) -> Source:
 def _position(block: Block, offset: int) -> int:
     if offset >= len(block.text):
         return block.end
-    if not block.marks or not offset:
+    if not offset:
+        return block.start
+    if not block.marks:
         return min(block.start + offset, block.end)
     index = bisect_right(block.marks, (offset, block.end))
     in_text, in_source = block.marks[index - 1] if index else (0, block.start)

@@ -32,7 +32,7 @@ def read_text(raw: RawDocument) -> ParsedDocument:
         if (text := source.text[start:end]).strip():
             blocks.append(Block("prose", text.rstrip("\n") + "\n\n", start, end))
     source.shrink()
-    return ParsedDocument(blocks, source)
+    return ParsedDocument(blocks, source.locate)
 
 
 def _is_heading(underlined: re.Match[str]) -> bool:

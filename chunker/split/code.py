@@ -9,6 +9,10 @@ from chunker.gfm import BLANK_LINES
 from chunker.split.pieces import LEAST_ROOM, NO_FRAME, Budget, Frame, Piece
 from chunker.split.prose import Sizes, prose_pieces, take_apart
 
+# The language may stand in braces, as in Quarto, or after MyST's name for a block of code.
+_FENCE = re.compile(
+    r"( *+(?:`++|~++))(?: ?\{(?:code(?:-block|-cell)?|sourcecode)\})?[ \t{.]*+([^\s{}]{0,30}+)"
+)
 _LINE = re.compile(rf"{BLANK_LINES}.*+\n{BLANK_LINES}")
 # Short lines come a few at a time, up to a blank one: finer cuts would only slow the planner.
 _SHORT_LINES = re.compile(
@@ -21,7 +25,8 @@ def code_pieces(whole: Piece, code: Code, headings: int, budget: Budget) -> list
     text, scope, count = code.text, whole.scope, budget.count
     offset, end = text.index("\n") + 1, text.rstrip().rindex("\n") + 1
     first, last = text[:offset], text[end:]
-    opener, closer = f"{code.fence}{code.language}\n", f"{code.fence}\n"
+    fence, language = _FENCE.match(first).groups()  # type: ignore[union-attr]
+    opener, closer = f"{fence}{language}\n", f"{fence}\n"
     opener_size, closer_size, first_size = count([opener, f"\n{closer}", first])
     frame = Frame(opener, opener_size, closer, closer_size)
     if first_size > budget.room // 2:  # a fence line this long goes on as the first line of code

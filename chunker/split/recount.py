@@ -22,7 +22,14 @@ def size_from_pieces(draft: Draft, count: Count) -> int:
     start = trimmed.rfind(" ")
     if start <= 0 or tail[start - 1].isspace():
         start = 0
-    opening, closing, as_counted = count(
-        [draft.opening, trimmed[start:] + draft.closer, tail[start:]]
+    # The first piece need not be counted again if it stands unchanged at the start of a line.
+    head = draft.pieces[0]
+    opening = draft.opening.removesuffix(head.text)
+    if opening == draft.opening or opening[-1:] not in "\n":
+        opening = draft.opening
+    else:
+        size += head.size
+    opening_size, closing_size, size_in_piece = count(
+        [opening, trimmed[start:] + draft.closer, tail[start:]]
     )
-    return opening + size + closing - as_counted
+    return opening_size + size + closing_size - size_in_piece

@@ -18,7 +18,7 @@ _BLANK_LINES = re.compile(gfm.BLANK_LINES)
 
 def read_code(raw: RawDocument) -> ParsedDocument:
     source = Source(raw.text)
-    document = ParsedDocument(locate=source, title=_title(raw.name))
+    document = ParsedDocument(locate=source.locate, title=_title(raw.name))
     if source.text.isspace():
         return document
     start = _BLANK_LINES.match(source.text).end()  # type: ignore[union-attr]
@@ -28,7 +28,6 @@ def read_code(raw: RawDocument) -> ParsedDocument:
     text = f"{gfm.fenced(name, code)}\n"
     offset = text.index("\n") + 1
     block = Code("code", text, start, end, [(offset, start)])
-    block.fence, block.language = gfm.fence_for(code), name
     longest = raw.rules.max_tokens * _CHARACTERS_PER_TOKEN
     starts = definition_starts(code, language_named(name), longest)
     block.definition_starts = [offset + each for each in starts]

@@ -33,7 +33,7 @@ def code_block(pre: Element, holds_blocks: bool, start: int, end: int) -> Code |
     code = "\n".join(lines[blank:]) + "\n"
     fence, language = gfm.fence_for(code), _language(pre)
     opener = f"{fence}{language}\n"
-    block = Code("code", f"{opener}{code}{fence}\n\n", start, end, fence=fence, language=language)
+    block = Code("code", f"{opener}{code}{fence}\n\n", start, end)
     if len(lines) > 2 and BREAK not in raw and not holds_blocks:
         first = max(start, end - raw.count("\n")) + blank
         offsets = accumulate([len(line) + 1 for line in lines[blank:-1]], initial=len(opener))

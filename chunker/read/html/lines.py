@@ -18,7 +18,7 @@ class PageLines:
         self.elements: dict[int, Element] = {}  # by the id of the block that ends with it
         self.rows: dict[int, list[Element]] = {}  # by the id of their table block
 
-    def __call__(self, first: Block, start: int, last: Block, end: int) -> Location:
+    def locate(self, first: Block, start: int, last: Block, end: int) -> Location:
         marks = first.marks or []
         index = bisect_right(marks, (start, sys.maxsize))
         line = marks[index - 1][1] if index else first.start

@@ -37,7 +37,8 @@ def parse_page(html: str, rules: Rules) -> ParsedDocument:
         document.title = one_line(title.text)
     document.title = drop_banner(body, document.title, rules, document.dropped)
     promote_styled_headings(body, fonts)
-    document.blocks, document.locate = _blocks(body, fonts, html, document, rules)
+    document.blocks, lines = _blocks(body, fonts, html, document, rules)
+    document.locate = lines.locate
     document.title = own_title(document.title, document.blocks)
     return document
 

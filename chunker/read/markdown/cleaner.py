@@ -1,7 +1,7 @@
 """Applying the drop rules to Markdown. Only markup goes: what a reader would see of it stays."""
 
 import re
-from collections import Counter
+from collections import defaultdict
 from typing import Final
 
 from chunker.config import Rules
@@ -14,6 +14,7 @@ from chunker.read.markdown.markup import (
     ALL_OPENERS,
     MODULE_STATEMENT,
     OPENS_WITH_MARKUP,
+    has_rare_markup,
     markup_pattern,
     openers_in,
 )
@@ -27,10 +28,11 @@ _BEFORE_MATCH: Final = {"data": len("data"), "division": len("[")}
 class Cleaner:
     """Cleans the text of one document, and counts what goes."""
 
-    def __init__(self, source: str, links: Links, rules: Rules, dropped: Counter[str]) -> None:
+    def __init__(self, source: str, links: Links, rules: Rules) -> None:
         self.source = source
         self.rules = rules
-        self.dropped = dropped
+        self.dropped: defaultdict[str, int] = defaultdict(int)  # a Counter is slow to add to
+        self.has_rare_markup = has_rare_markup(source)
         self.hidden_until = 0  # the end of the last comment or element that outran its paragraph
         self.edges: list[Edge] = []  # of panels, for the reader to take
         self._links = links
@@ -85,7 +87,7 @@ class Cleaner:
     def _without_markup(self, text: str, origin: int, *, is_inline: bool) -> Edited | None:
         """Inline text is not as it was written at `origin`, so nothing in it runs past its end."""
         opens_with_markup = OPENS_WITH_MARKUP.match(text) is not None
-        openers = ALL_OPENERS if opens_with_markup else openers_in(text)
+        openers = ALL_OPENERS if opens_with_markup else openers_in(text, self.has_rare_markup)
         if not openers:
             return None
         pattern = markup_pattern(openers, self.rules.wrappers)

@@ -12,7 +12,9 @@ from chunker.read.markdown.syntax import CODE_SPAN
 
 _ATX: Final = re.compile(r"(#{1,6})(?:[ \t]|$)")
 _PLAIN_TITLE: Final = r"(?:[^\n\\\[<*~`&_{#%]++|`[^\n`]++`(?!`)|(?<=[^\W_])_(?=[^\W_]))++"
-_PLAIN_HEADING: Final = re.compile(rf"(#{{1,6}}) ({_PLAIN_TITLE})(?:\{{#([^\W\d][\w-]*+)\}})?\n")
+# The marks, content and anchor of a heading with no markup but code and a last {#anchor}.
+# Most headings are such, and this saves them the cleaner and the inline parser.
+PLAIN_HEADING: Final = re.compile(rf"(#{{1,6}}+) ({_PLAIN_TITLE})(?:\{{#([^\W\d][\w-]*+)\}})?+\n")
 _ANCHOR: Final = re.compile(
     r"""\{(?:/\*|:)? ?#([^\s{}]++)"""
     r"""|(?:<a|<span|\{:?) (?:[^<>{}]{0,200}? )?(?:id|name)=["']([^"']++)"""
@@ -34,15 +36,6 @@ _INLINE_PARSER: Final = MarkdownIt("commonmark").enable("strikethrough")
 _LONGEST_PARSED: Final = 2000
 
 
-def plain_heading(text: str) -> tuple[str, str, str | None] | None:
-    """The marks, content and anchor of a heading with no markup but code and a last {#anchor}.
-
-    Most headings are such, and this saves them the cleaner and the inline parser.
-    """
-    plain = _PLAIN_HEADING.fullmatch(text)
-    return (plain[1], plain[2], plain[3]) if plain else None
-
-
 def level_and_content(text: str) -> tuple[int, str]:
     text = text.rstrip()
     if "\n" not in text and (marks := _ATX.match(text)):
@@ -60,12 +53,11 @@ def anchor_of(text: str) -> str | None:
 
 def anchor_beside(source: str, start: int, end: int) -> str | None:
     """The id that the line below or above gives to the heading at `start:end`."""
-    if source.startswith(("{:", "<a "), end):
+    if end < len(source) and source[end] in "{<" and source.startswith(("{:", "<a "), end):
         below = source[end : source.index("\n", end)]
         if below[0] == "{" or below.endswith(("></a>", "/>")):
             return anchor_of(below)
-    before = source[max(0, start - 3) : start]
-    if ">" not in before and "=" not in before:
+    if source[start - 2] not in ">=" and source[start - 3] not in ">=":
         return None
     above = _ANCHOR_ABOVE.search(source, max(0, start - 300), start)
     if above and above["label"]:  # MyST's, which Sphinx spells with hyphens

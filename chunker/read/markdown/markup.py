@@ -54,18 +54,18 @@ def _tag_of_interest(wrappers: frozenset[str]) -> str:
 def has_rare_markup(text: str) -> bool:
     """Whether it may hold markup without a "<" or a "{", other than at a paragraph's start.
 
-    Asking once for a run of paragraphs or rows saves asking for each.
+    Asking once for a document, or for a run of paragraphs or rows, saves asking for each.
     """
     return ("%" in text and "%%" in text) or (":" in text and bool(_AT_COLON.search(text)))
 
 
-def openers_in(text: str) -> str:
+def openers_in(text: str, may_be_rare: bool) -> str:
     """The characters at which to look for markup, unless `OPENS_WITH_MARKUP` matches.
 
     Leaving out those that it lacks saves time: a pattern skips to one character far faster than to
     any of several, and stopping at each "!?=:" is slow.
     """
-    if ":" in text and _AT_COLON.search(text):
+    if may_be_rare and _AT_COLON.search(text):
         return ALL_OPENERS
     has_tag, has_brace = "<" in text, "{" in text
     if (has_tag and has_brace) or ("%" in text and "%%" in text):

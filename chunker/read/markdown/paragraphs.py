@@ -35,13 +35,13 @@ class LateMarks:
         self.links = Links(source)
         self.unmarked: dict[Block, str] = {}  # those that lost only plain links, as written
 
-    def __call__(self, first: Block, start: int, last: Block, end: int) -> Location:
-        if first in self.unmarked:
-            self._mark(first, start)
-        if last in self.unmarked:
-            self._mark(last, end)
-        return self.source(first, start, last, end)
+    def locate(self, first: Block, start: int, last: Block, end: int) -> Location:
+        if start and first in self.unmarked:
+            self._mark(first)
+        if end < len(last.text) and last in self.unmarked:
+            self._mark(last)
+        return self.source.locate(first, start, last, end)
 
-    def _mark(self, block: Block, offset: int) -> None:
-        if 0 < offset < len(block.text) and (edited := self.links.strip(self.unmarked.pop(block))):
+    def _mark(self, block: Block) -> None:
+        if edited := self.links.strip(self.unmarked.pop(block)):
             block.marks = [(here, block.start + there) for here, there in edited.marks]

@@ -15,11 +15,11 @@ from chunker.read.markdown.cleaner import Cleaner
 from chunker.read.markdown.edits import Edited
 from chunker.read.markdown.front_matter import read_front_matter
 from chunker.read.markdown.headings import (
+    PLAIN_HEADING,
     PlainText,
     anchor_beside,
     anchor_of,
     level_and_content,
-    plain_heading,
 )
 from chunker.read.markdown.markup import has_rare_markup
 from chunker.read.markdown.panels import Panels, confine_inset_headings
@@ -34,10 +34,8 @@ from chunker.read.text import PARAGRAPH_OR_BLANKS
 # What may open blank lines, indentation, an admonition, a tab, an import, an export, or MyST's
 # label or comment.
 _NEEDS_A_LOOK: Final = frozenset([*filter(str.isspace, map(chr, range(0x3001))), *">!?=ie(%"])
-_FENCE: Final = re.compile(r"( *+(?:`++|~++))[ \t{.]*+([^\s{}]{0,30}+)")
 _HIGHLIGHT: Final = re.compile(rf"[ \t>]*+{HIGHLIGHT}")
 _DOCFX_TAB: Final = re.compile(r"\[([^\[\]]++)\]\(#tab/[^()]*+\)")
-_CODE_DIRECTIVE: Final = re.compile(r".*?\}[ \t]*+([\w+#.-]{0,30})")
 _MARKDOWN_IN_HTML: Final = re.compile(r"\n[ \t]*+\n[ \t]*+(?:```|~~~|#{1,6} |[-*] |\|)")
 _LIST_NUMBER: Final = re.compile(r"[ \t>]*+(?:[-*+][ \t]++)*+(\d{1,9}[.)])[ \t]")
 
@@ -55,7 +53,7 @@ def _parse(source: Source, rules: Rules) -> ParsedDocument:
     start = read_front_matter(source.text, document, rules)
     late_marks = LateMarks(source)
     _Reader(source.text, document, rules, late_marks).read(start)
-    document.locate = late_marks
+    document.locate = late_marks.locate
     source.shrink()  # the reader has gone, and with it every other hold on the text
     return document
 
@@ -68,7 +66,7 @@ class _Reader:
         self.document = document
         self.blocks = document.blocks
         self.rules = rules
-        self.cleaner = Cleaner(source, late_marks.links, rules, document.dropped)
+        self.cleaner = Cleaner(source, late_marks.links, rules)
         self.plain_text = PlainText(source)
         self.panels = Panels(self.blocks)
         self.unmarked = late_marks.unmarked
@@ -109,6 +107,7 @@ class _Reader:
             if source[start] not in "#`|" and len(self.blocks) > count:
                 self._note_container(count, text, start, end)
         self._add_paragraphs(position, len(source))
+        self.document.dropped.update(self.cleaner.dropped)
         self.panels.define()
         if self.has_inset_heading:
             confine_inset_headings(self.blocks, source)
@@ -123,12 +122,12 @@ class _Reader:
                 index, Block("prose", f"{number[1]}\n\n", start, start, is_label=True)
             )
 
-    def _add_as_spaced(self, block: Block) -> None:
+    def _add_as_spaced(self, block: Block, end: int) -> None:
         """Add a block that lacks its blank line, and give it one unless the source has none."""
-        if self.source[block.end : block.end + 1].strip():
-            block.is_tight = True
-        else:
+        if end == len(self.source) or self.source[end].isspace():
             block.text += "\n"
+        else:
+            block.is_tight = True
         self.blocks.append(block)
 
     def _end_with_blank_line(self) -> None:
@@ -138,9 +137,10 @@ class _Reader:
     def _add_paragraphs(self, start: int, end: int) -> None:
         """Most have no markup, or only plain links, and are saved the steps of `_add_prose`."""
         source, cleaner = self.source, self.cleaner
-        start += source.startswith("\n", start)
+        if start < end and source[start] == "\n":
+            start += 1
         stretch = source[start:end]
-        is_rare = has_rare_markup(stretch)
+        is_rare = cleaner.has_rare_markup and has_rare_markup(stretch)
         for text in PARAGRAPH_OR_BLANKS.findall(stretch):
             first, start = start, start + len(text)
             if first < cleaner.hidden_until:
@@ -191,7 +191,7 @@ class _Reader:
     def _add_unchanged(self, text: str, start: int, end: int) -> None:
         block = Block("prose", text, start, end)
         block.is_nested = text.startswith(INDENTS)
-        self._add_as_spaced(block)
+        self._add_as_spaced(block, end)
 
     def _add_edited(self, edited: Edited, start: int, end: int) -> None:
         block = edited_paragraph(edited, self.source, start, end)
@@ -212,7 +212,7 @@ class _Reader:
 
     def _add_label(self, label: str, start: int, end: int) -> Block | None:
         """What is left of the markup at `start:end`."""
-        self.document.dropped["site-markup"] += max(0, end - start - len(label))
+        self.cleaner.dropped["site-markup"] += max(0, end - start - len(label))
         self._end_with_blank_line()
         if not (label := gfm.paragraph(self._cleaned(label, start))):
             return None
@@ -227,27 +227,31 @@ class _Reader:
         return " ".join(self.cleaner.inline(inline, start).split())
 
     def _add_heading(self, text: str, start: int, end: int) -> None:
-        heading = Heading("heading", text, start, end)
-        plain = plain_heading(text)
-        if plain and ("site-markup" in self.rules.drops or "{" not in text):
-            marks, content, heading.anchor = plain
-            heading.level, heading.title = len(marks), " ".join(content.replace("`", "").split())
-            if heading.anchor:
-                self.document.dropped["site-markup"] += len(heading.anchor) + len("{#}")
-                heading.text = " ".join([marks, *content.split()]) + "\n"
-        elif "#tab/" in text and (tab := _DOCFX_TAB.search(text)):
+        plain = PLAIN_HEADING.fullmatch(text)
+        if not plain or ("{" in text and "site-markup" not in self.rules.drops):
+            self._add_heading_with_markup(text, start, end)
+            return
+        marks, content, anchor = plain.groups()
+        if anchor:
+            self.cleaner.dropped["site-markup"] += len(anchor) + len("{#}")
+            text = f"{marks} {' '.join(content.split())}\n"
+        anchor = anchor or anchor_beside(self.source, start, end)
+        title = " ".join(content.replace("`", "").split())
+        self._add_as_spaced(Heading("heading", text, start, end, len(marks), title, anchor), end)
+
+    def _add_heading_with_markup(self, text: str, start: int, end: int) -> None:
+        if "#tab/" in text and (tab := _DOCFX_TAB.search(text)):
             if label := self._add_label(tab[1], start, end):
                 self.panels.open_tab(label)
             return
-        else:
-            heading.level, content = level_and_content(text)
-            heading.anchor = anchor_of(text) if "{" in text or "<" in text else None
-            if (cleaned := self.cleaner.inline(content, start)) != content:
-                content = " ".join(cleaned.split())
-                heading.text = f"{'#' * heading.level} {content}".rstrip() + "\n"
-            heading.title = self.plain_text(content)
-        heading.anchor = heading.anchor or anchor_beside(self.source, start, end)
-        self._add_as_spaced(heading)
+        level, content = level_and_content(text)
+        anchor = anchor_of(text) if "{" in text or "<" in text else None
+        anchor = anchor or anchor_beside(self.source, start, end)
+        if (cleaned := self.cleaner.inline(content, start)) != content:
+            content = " ".join(cleaned.split())
+            text = f"{'#' * level} {content}".rstrip() + "\n"
+        title = self.plain_text(content)
+        self._add_as_spaced(Heading("heading", text, start, end, level, title, anchor), end)
 
     def _add_list_table(self, text: str, start: int, end: int) -> None:
         head, body = myst.head_and_body(text)
@@ -265,14 +269,11 @@ class _Reader:
             self._add_prose(start, end)
             return
         code = Code("code", text, start, end)
-        code.fence, code.language = _FENCE.match(text).groups()  # type: ignore[union-attr]
-        if code.language in myst.CODE and (directive := _CODE_DIRECTIVE.match(text)):
-            code.language = directive[1]
-        if len(text) != end - start or not self.source.startswith(text, start):
+        if len(text) != end - start or text[0] != self.source[start]:  # it is not as written
             lines, written = text.split("\n"), self.source[start:end].split("\n")
             added = len(lines) - len(written) == 2  # indented code had no fence lines
             code.marks = line_marks(lines[added:], added * (len(lines[0]) + 1), written, start)
-        self._add_as_spaced(code)
+        self._add_as_spaced(code, end)
 
     def _is_quoted_highlight(self, start: int) -> bool:
         """In raw text, {% highlight %} is shown and not obeyed."""

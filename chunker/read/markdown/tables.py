@@ -62,7 +62,7 @@ def pipe_table(text: str, written: str, start: int, cleaner: Cleaner) -> Table:
 
 def _clean_rows(rows: list[str], table: str, start: int, cleaner: Cleaner) -> None:
     """Only the rows that may have markup are searched for it."""
-    is_rare = has_rare_markup(table)
+    is_rare = cleaner.has_rare_markup and has_rare_markup(table)
     if is_rare or "[" in table or "<" in table or "{" in table:
         for index, row in enumerate(rows):
             if is_rare or "<" in row or "{" in row or row[0] != "|":

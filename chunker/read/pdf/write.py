@@ -98,7 +98,8 @@ class _Writer:
         self._items = []
         pieces = _typed_lines(listing.lines)
         if block := self.builder.code("".join(pieces), at=listing.lines[0].page):
-            _mark_pages(block, listing.lines, pieces, f"{block.fence}\n\n")
+            fence = block.text.partition("\n")[0]
+            _mark_pages(block, listing.lines, pieces, f"{fence}\n\n")
 
     def table(self, table: PrintedTable, caption: Paragraph | None) -> None:
         self._items = []
