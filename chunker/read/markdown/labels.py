@@ -1,6 +1,7 @@
 """What readers see of a component, a shortcode, an admonition or a tab."""
 
 import re
+from functools import lru_cache
 from typing import Final
 
 from chunker.config import Rules
@@ -105,6 +106,7 @@ class Tag:
         return " ".join(labels or fallbacks[:1])
 
 
+@lru_cache(maxsize=256)
 def is_condition(name: str) -> bool:
     return _CONDITION.fullmatch(name) is not None
 

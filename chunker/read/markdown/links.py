@@ -10,7 +10,9 @@ from chunker.read.markdown.verbatim import verbatim_end
 from chunker.read.source import Source
 
 _TEMPLATE: Final = r"\{[{%][^{}\n]{0,300}+\}\}?"  # as in ({{< ref "a.md" >}}), spaces and all
-_ADDRESS: Final = rf"(?:<[^<>\n\\]*+>|(?!<)(?:[^\s(){{]++|{_TEMPLATE}|\{{|\([^\s()]*+\))*+)"
+_GAP: Final = r"\x00-\x20"  # no address holds a space or a control character (CommonMark 6.3)
+_BARE_ADDRESS: Final = rf"(?!<)(?:[^{_GAP}(){{]++|{_TEMPLATE}|\{{|\([^{_GAP}()]*+\))*+"
+_ADDRESS: Final = rf"(?:<[^<>\n\\]*+>|{_BARE_ADDRESS})"
 _TITLE: Final = r"""(?:"[^"]{0,1000}+"|'[^']{0,1000}+'|\([^()]*+\)|=\d*+x\d*+)"""
 _TEXT: Final = r"(?:[^\[\]`\\]++|\\.|`[^`]*+`|`|\[[^\[\]]*+\])*+"
 _LONGEST_LABEL: Final = 1000
@@ -40,8 +42,8 @@ _DEFINED_LABEL: Final = re.compile(rf"\n[ \t>]*+\[({_LABEL})\]{_BEFORE_ADDRESS}"
 _DEFINITION_LINES: Final = re.compile(rf"(?:\n[ \t]*+\[{_LABEL}\]{_DEFINITION})*+")
 # Its groups are the text, and the label of a reference, which is None for a link with an address.
 _PLAIN_LINK: Final = re.compile(
-    r"""\[(?<![!\])]\[)([^\s\d\[\]^!#][^\[\]]*+)\]
-    (?:\((?!data:)[^\s()<{`]*+\) | (\[[^\[\]]*+\]|)(?![(\[:]))""",
+    rf"""\[(?<![!\])]\[)([^\s\d\[\]^!#][^\[\]]*+)\]
+    (?:\((?!data:)[^{_GAP}()<{{`]*+\) | (\[[^\[\]]*+\]|)(?![(\[:]))""",
     re.VERBOSE,
 )
 _END_OF_CELL: Final = re.compile(r" ?\|")

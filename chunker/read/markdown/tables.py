@@ -1,7 +1,6 @@
 """Pipe tables: padding squeezed, and otherwise rewritten only as far as valid GFM needs."""
 
 import re
-from itertools import repeat
 from typing import Final
 
 from chunker import gfm
@@ -33,12 +32,11 @@ def pipe_table(text: str, written: str, start: int, cleaner: Cleaner) -> Table:
     width = len(rules)
 
     rows = lines[top + 1 :]
-    if not _are_all_regular(rows, width):
-        for index, row in enumerate(rows):
-            if not _is_regular(row, width):
-                cells = _cells(row, len(rules))
-                rows[index] = gfm.row(cells)[:-1]
-                width = max(width, len(cells))
+    for index, row in enumerate(rows):
+        if not _is_regular(row, width):
+            cells = _cells(row, len(rules))
+            rows[index] = gfm.row(cells)[:-1]
+            width = max(width, len(cells))
 
     if (
         top == 1
@@ -79,20 +77,14 @@ def _has_empty_row_end(text: str) -> bool:
     return "| |\n" in text or "||\n" in text
 
 
-def _are_all_regular(rows: list[str], width: int) -> bool:
-    """True of most tables, which it saves `_is_regular` for each row."""
-    body = "\n".join(["|", *rows, "|"]).replace("\\|", "escaped")
-    has_outer_pipes = body.count("|\n") == body.count("\n|") == len(rows) + 1
-    return has_outer_pipes and max(map(str.count, body.split("\n"), repeat("|"))) <= width + 1
-
-
 def _is_regular(row: str, width: int) -> bool:
     """Whether a row has both outer pipes, and no text past `width` cells."""
+    if len(row) < 2 or row[0] != "|" or row[-1] != "|" or row[-2] == "\\":
+        return row == "|"
+    if row.count("|") <= width + 1:
+        return True
     filled = row.rstrip("| ")
-    pipes = filled.count("|")
-    if pipes > width:
-        pipes -= filled.count("\\|")
-    return pipes <= width and row[:1] == row[-1:] == "|" and row[-2:] != "\\|"
+    return filled.count("|") - filled.count("\\|") <= width
 
 
 def _cells(row: str, width: int) -> list[str]:
