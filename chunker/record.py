@@ -70,14 +70,14 @@ class Chunk:
     def to_row(self, tokenizer: str, max_tokens: int | None = None) -> dict[str, Any]:
         """A row of a chunk file. It shares its values with the chunk, so encode it at once."""
         row = self._fields()
-        row.update(tokenizer=tokenizer, max_tokens=max_tokens, schema_version=SCHEMA_VERSION)
+        row["tokenizer"] = tokenizer
+        row["max_tokens"] = max_tokens
+        row["schema_version"] = SCHEMA_VERSION
         return row
 
     def _fields(self) -> dict[str, Any]:
         fields = vars(self).copy()
-        fields["sections"] = [
-            dict(zip(Section._fields, section, strict=False)) for section in self.sections
-        ]
+        fields["sections"] = list(map(Section._asdict, self.sections))
         return fields
 
 

@@ -94,7 +94,7 @@ def _noting(unread: Unread, write: Write) -> Iterator[Write]:
     def write_all_but_the_end(lines: bytes) -> None:
         nonlocal held
         if lines:
-            write(held + lines.removesuffix(ROW_END))
+            write(held + memoryview(lines)[: -len(ROW_END)])
             held = ROW_END
 
     try:

@@ -171,20 +171,27 @@ def format_of(file_name: str) -> Format | None:
     path = file_name.lower()
     name = path.replace("\\", "/").rpartition("/")[2]
     stem, *suffixes = name.split(".")
-    extensions = [".".join(suffixes[-2:]), suffixes[-1]] if suffixes else []  # rst.txt, then txt
+    extensions = (
+        suffixes if len(suffixes) < 2 else [".".join(suffixes[-2:]), suffixes[-1]]
+    )  # rst.txt
     format = _with_extension(extensions, [*reversed(_registered.values()), *BUILT_IN])
     format = format or (_with_extension(extensions, _installed_formats()) if suffixes else None)
     if path.startswith(("http://", "https://")):  # a page at /index.php or docs.rs is not code
         return format
     if format is _BUILT_IN_BY_NAME["text"]:  # CMakeLists.txt is code
         return _languages_by_file_name().get(name, format)
+    if format:
+        return format
     patterns = [name, *(f"*.{extension}" for extension in extensions), f"{stem}.*"]
-    return format or next(filter(None, map(_languages_by_file_name().get, patterns)), None)
+    return next(filter(None, map(_languages_by_file_name().get, patterns)), None)
 
 
 def _with_extension(extensions: list[str], formats: list[Format]) -> Format | None:
-    matches = (format for each in extensions for format in formats if each in format.extensions)
-    return next(matches, None)
+    for extension in extensions:
+        for format in formats:
+            if extension in format.extensions:
+                return format
+    return None
 
 
 def format_named(name: str) -> Format:

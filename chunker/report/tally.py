@@ -68,8 +68,8 @@ class Report:
         totals["headings_merged"] += explanation.headings_merged
         totals["multi_section_chunks"] += sum([len(chunk.sections) > 1 for chunk in chunks])
         totals["leaving_section_chunks"] += sum([cut.straddles for cut in explanation.cuts])
-        if explanation.dropped:
-            self.dropped.update(explanation.dropped)
+        for rule, characters in explanation.dropped.items():
+            self.dropped[rule] += characters
         for rule, message, line in explanation.notices:
             self.notice_counts[rule] += 1
             self._keep_notices(rule, [(clip(source), line or 0, clip(message))])

@@ -1,44 +1,55 @@
 """What simpler splitters would make of the same blocks, for a report to compare with."""
 
+from functools import partial
+from itertools import groupby
+from operator import attrgetter
+from typing import Any, Final
+
+from chunker.blocks import Block
 from chunker.explanation import BaselineChunk
 from chunker.split.pieces import Piece
 
+# `BaselineChunk(*fields)` in a third of the time, as it runs no Python.
+_AS_CHUNK: Final[Any] = partial(tuple.__new__, BaselineChunk)
 
-def structural_baseline(pieces: list[Piece], sizes: list[int], room: int) -> list[BaselineChunk]:
+
+def structural_baseline(
+    blocks: list[Block], sizes: list[int], pieces: list[Piece], room: int
+) -> list[BaselineChunk]:
     """Each heading, table and code block alone and uncut; the prose between packed up to `room`.
 
     Texts keep their closing line breaks, so their sizes are sums of sizes that are known already.
     """
-    samples = []
-    texts: list[str] = []
+    samples: list[tuple[str, int, str]] = []
+    prose: list[str] = []
     used = 0
-    block = None
-    block_sizes = iter(sizes)
-    for piece in pieces:
-        size = piece.size
-        if piece.block is not block:
-            block = piece.block
-            whole = next(block_sizes)
-            is_packed = block.kind == "prose"
-            if is_packed and whole <= room:
-                text, size = block.text, whole
-            else:
-                text = piece.text
-        elif is_packed and whole > room:
-            text = piece.text
-        else:
-            continue
-        if texts and (not is_packed or used + size > room):
-            samples.append(BaselineChunk("prose", used, "".join(texts)))
-            texts, used = [], 0
-        if is_packed:
-            texts.append(text)
+    for kind, size, text in _parts(blocks, sizes, pieces, room):
+        if prose and (kind != "prose" or used + size > room):
+            samples.append(("prose", used, "".join(prose)))
+            prose, used = [], 0
+        if kind == "prose":
+            prose.append(text)
             used += size
         else:
-            samples.append(BaselineChunk(block.kind, whole, block.text))
-    if texts:
-        samples.append(BaselineChunk("prose", used, "".join(texts)))
-    return samples
+            samples.append((kind, size, text))
+    if prose:
+        samples.append(("prose", used, "".join(prose)))
+    return list(map(_AS_CHUNK, samples))
+
+
+def _parts(
+    blocks: list[Block], sizes: list[int], pieces: list[Piece], room: int
+) -> list[tuple[str, int, str]]:
+    """The kind, size and text of each block, or of each of its pieces if it is overlong prose."""
+    parts: list[tuple[str, int, str]] = []
+    by_block: dict[Block, list[Piece]] = {}
+    for block, size in zip(blocks, sizes, strict=True):
+        if size <= room or block.kind != "prose":
+            parts.append((block.kind, size, block.text))
+            continue
+        by_block = by_block or {key: list(own) for key, own in groupby(pieces, attrgetter("block"))}
+        parts += [("prose", piece.size, piece.text) for piece in by_block[block]]
+    return parts
 
 
 def greedy_baseline(pieces: list[Piece], room: int) -> list[int]:

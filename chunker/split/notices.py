@@ -37,9 +37,10 @@ def _added_later(draft: Draft) -> tuple[tuple[int, int], ...]:
     head = draft.pieces[0]
     position = len(draft.opening) - len(head.text)
     for piece in draft.pieces:
-        dropped = piece.resumed if piece is head else 0
-        if piece.repeated > dropped:
-            spans.append((position + dropped, min(position + piece.repeated, len(draft.text))))
+        if piece.repeated:
+            dropped = piece.resumed if piece is head else 0
+            if piece.repeated > dropped:
+                spans.append((position + dropped, min(position + piece.repeated, len(draft.text))))
         position += len(piece.text)
     if draft.closer:
         spans.append((len(draft.text) - len(draft.closer) + 1, len(draft.text)))
@@ -75,9 +76,9 @@ def _broken_by_cuts(drafts: list[Draft], pieces: list[Piece]) -> Iterator[tuple[
 
 
 def tables_split(drafts: list[Draft], pieces: list[Piece]) -> int:
-    parted = {
-        pieces[draft.fresh].block
-        for draft in drafts[1:]
-        if pieces[draft.fresh].block is pieces[draft.fresh - 1].block
-    }
-    return sum(block.kind == "table" for block in parted)
+    parted = set()
+    for draft in drafts[1:]:
+        block = pieces[draft.fresh].block
+        if block.kind == "table" and block is pieces[draft.fresh - 1].block:
+            parted.add(block)
+    return len(parted)

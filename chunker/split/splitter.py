@@ -52,11 +52,11 @@ class Splitter:
         sizes, pieces, drafts, broken_laws = self._lay_out(document)
         links = self._links(document, source, metadata)
         chunks = chunks_of(drafts, pieces, document, source, metadata, links)
-        before = structural_baseline(pieces, sizes, self.room)
+        before = structural_baseline(document.blocks, sizes, pieces, self.room)
         if not self.tokenizer.additive:
             counts = self.tokenizer.count([sample.text for sample in before])
             before = [s._replace(token_count=n) for s, n in zip(before, counts, strict=True)]
-        headings = [sample.kind for sample in before].count("heading")
+        headings = [block.kind for block in document.blocks].count("heading")
         for draft, chunk in zip(drafts, chunks, strict=True):
             if chunk.chunk_kind == "heading":  # these were merged with no text
                 headings -= [piece.offset for piece in draft.pieces].count(0)

@@ -129,7 +129,7 @@ def _create(partial: Path, permissions: int | None) -> IO[bytes]:
     descriptor = os.open(partial, flags, permissions or 0o666)
     if permissions:
         partial.chmod(permissions)  # the umask has taken some away
-    return os.fdopen(descriptor, "wb", 1 << 16)
+    return os.fdopen(descriptor, "wb", 1 << 18)
 
 
 def _sync_folder(folder: Path) -> None:
