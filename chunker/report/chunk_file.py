@@ -55,8 +55,8 @@ def report_on_file(
     _add_rows(report, counter.measure(chain(first, rows)))
     if before:
         report.baseline = f"the chunks in {clip(str(before))}"
-        report.before.counts.update(size for _, size in counter.measure(read_chunk_rows(before)))
-        if not report.before.counts:
+        report.before.add(size for _, size in counter.measure(read_chunk_rows(before)))
+        if not report.before:
             raise InputError(f"{before} holds no chunks to compare with")
     return report
 
@@ -92,7 +92,7 @@ def _add_rows(report: Report, measured: Iterator[tuple[Row, Size]]) -> None:
 
 
 def _count_row(report: Report, row: Row, size: Size) -> None:
-    report.after.counts[size] += 1
+    report.after.add([size])
     if not stated_kind(row):
         report.totals["kinds_guessed"] += 1
     if (sections := stated_sections(row)) is not None:

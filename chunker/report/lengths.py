@@ -4,12 +4,13 @@ Counts add up exactly and in any order, and take no more room as the corpus grow
 """
 
 from bisect import bisect_right
-from collections import Counter
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import accumulate
+from itertools import accumulate, chain
 from math import sqrt
 from typing import Any, Self
 
+from chunker.explanation import BaselineChunk
 from chunker.record import KINDS
 
 PERCENTILES = (5, 25, 50, 75, 95, 99)
@@ -21,15 +22,27 @@ Size = tuple[str, int]  # a chunk's kind and its tokens
 class Lengths:
     """Statistics of token counts. With no chunks, each of them is 0."""
 
-    counts: Counter[Size] = field(default_factory=Counter)
+    counts: dict[str, dict[int, int]] = field(  # by kind, then by length
+        default_factory=lambda: {kind: {} for kind in KINDS}
+    )
+
+    def add(self, chunks: Iterable[Size | BaselineChunk]) -> None:
+        for chunk in chunks:
+            counts, tokens = self.counts[chunk[0]], chunk[1]
+            counts[tokens] = counts.get(tokens, 0) + 1
 
     def __iadd__(self, other: "Lengths") -> Self:
-        self.counts.update(other.counts)
+        for kind, counts in self.counts.items():
+            for tokens, count in other.counts.get(kind, {}).items():
+                counts[tokens] = counts.get(tokens, 0) + count
         return self
+
+    def __bool__(self) -> bool:
+        return any(self.counts.values())
 
     @property
     def count(self) -> int:
-        return self.counts.total()
+        return self._power_sum(0)
 
     @property
     def tokens(self) -> int:
@@ -52,9 +65,9 @@ class Lengths:
 
     def percentile(self, percent: float) -> float:
         """Interpolated between the two nearest ranks, as numpy does by default."""
-        if not self.counts:
+        if not self:
             return 0
-        ordered = sorted((tokens, count) for (_, tokens), count in self.counts.items())
+        ordered = sorted(self._of_all_kinds())
         ends = list(accumulate(count for _, count in ordered))
         rank, fraction = divmod(percent * (ends[-1] - 1) / 100, 1)
         low, high = (ordered[bisect_right(ends, rank + step)][0] for step in (0, fraction > 0))
@@ -62,19 +75,21 @@ class Lengths:
 
     def by_kind(self) -> dict[str, "Lengths"]:
         """The kinds that occur, in their usual order."""
-        kinds: dict[str, Lengths] = {kind: Lengths() for kind in KINDS}
-        for size, count in self.counts.items():
-            kinds[size[0]].counts[size] = count
-        return {kind: lengths for kind, lengths in kinds.items() if lengths.counts}
+        return {kind: Lengths({kind: counts}) for kind, counts in self.counts.items() if counts}
 
     def above(self, limit: float) -> "Lengths":
         """The chunks that are longer than this."""
-        return Lengths(Counter({size: n for size, n in self.counts.items() if size[1] > limit}))
+        return Lengths(
+            {
+                kind: {tokens: n for tokens, n in counts.items() if tokens > limit}
+                for kind, counts in self.counts.items()
+            }
+        )
 
     def histogram(self, edges: list[int]) -> list[int]:
         """The chunks from each edge up to the next. The last bin has no upper end."""
         bins = [0] * len(edges)
-        for (_, tokens), count in self.counts.items():
+        for tokens, count in self._of_all_kinds():
             bins[bisect_right(edges, tokens) - 1] += count
         return bins
 
@@ -91,8 +106,12 @@ class Lengths:
             "histogram": self.histogram(edges),
         }
 
+    def _of_all_kinds(self) -> Iterator[tuple[int, int]]:
+        """Each length with its count, once for each kind that has it."""
+        return chain.from_iterable(counts.items() for counts in self.counts.values())
+
     def _power_sum(self, power: int) -> int:
-        return sum(count * pow(tokens, power) for (_, tokens), count in self.counts.items())
+        return sum(count * pow(tokens, power) for tokens, count in self._of_all_kinds())
 
 
 def shared_edges(distributions: list[Lengths], bins: int) -> list[int]:

@@ -33,7 +33,7 @@ def report_page(
     has_text: bool,
 ) -> str:
     """The distributions, what was left out or lost, the simulator and the chunk browser."""
-    sides = {name: side for name, side in (("before", before), ("after", after)) if side.counts}
+    sides = {name: side for name, side in (("before", before), ("after", after)) if side}
     scales = {"log": log_histograms, "linear": linear_histograms}
     return render(
         "chunker.report",

@@ -4,7 +4,7 @@ import json
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from operator import attrgetter, itemgetter
+from operator import attrgetter
 from pathlib import Path
 from typing import Any, Self
 
@@ -28,7 +28,7 @@ FAILURES_LISTED = 1_000
 CAUSE_CHARACTERS = 400
 UNEVEN_LISTED = 10
 UNEVEN_CANDIDATES = 2_000  # the final mean is not known yet, so many more are kept than listed
-_CHUNK_SIZE, _SAMPLE_SIZE = attrgetter("chunk_kind", "token_count"), itemgetter(0, 1)
+_CHUNK_SIZE = attrgetter("chunk_kind", "token_count")
 
 
 @dataclass(kw_only=True)
@@ -60,8 +60,8 @@ class Report:
         """Count one document."""
         source, chunks, totals = explanation.source, explanation.chunks, self.totals
         sizes = tuple(map(_CHUNK_SIZE, chunks))
-        self.after.counts.update(sizes)
-        self.before.counts.update(map(_SAMPLE_SIZE, explanation.before))
+        self.after.add(sizes)
+        self.before.add(explanation.before)
         self.greedy.update(explanation.greedy)
         self.add_profile(source, sizes, self._keep_chunks(explanation) if self.samples else None)
         totals["tables_split"] += explanation.tables_split
@@ -95,7 +95,7 @@ class Report:
     def __iadd__(self, other: "Report") -> Self:
         self.samples |= other.samples
         self.text &= other.text
-        if other.before.counts:
+        if other.before:
             self.baseline = other.baseline
         self.before += other.before
         self.after += other.after
@@ -120,7 +120,7 @@ class Report:
         """The report as JSON values, null for what is not known. docs/report.md names them."""
         after, totals = self.after, self.totals
         edges = shared_edges([self.before, after], HISTOGRAM_BINS)
-        greedy = Lengths(Counter({("prose", tokens): n for tokens, n in self.greedy.items()}))
+        greedy = Lengths({"prose": self.greedy})
         return {
             "format_version": FORMAT_VERSION,
             "documents": totals.get("documents"),
@@ -130,11 +130,11 @@ class Report:
                 for source, cause in sorted(self.failures)[:FAILURES_LISTED]
             ],
             "skipped": _largest_first(self.skipped),
-            "baseline": self.baseline if self.before.counts else None,
+            "baseline": self.baseline if self.before else None,
             "histogram_edges": edges,
-            "before": _with_kinds(self.before, edges) if self.before.counts else None,
+            "before": _with_kinds(self.before, edges) if self.before else None,
             "after": _with_kinds(after, edges),
-            "greedy": greedy.to_dict(edges) if greedy.counts else None,
+            "greedy": greedy.to_dict(edges) if greedy else None,
             "tables_split": totals.get("tables_split"),
             "headings_merged": totals.get("headings_merged"),
             "kinds_guessed": totals.get("kinds_guessed"),
@@ -149,7 +149,7 @@ class Report:
                 for rule, notices in sorted(self.notices.items())
                 for source, line, message in sorted(notices)[:NOTICES_PER_RULE]
             ],
-            "advice": advise(after.cv)._asdict() if after.counts else None,
+            "advice": advise(after.cv)._asdict() if after else None,
         }
 
     def to_text(self, *, inputs: bool = True) -> str:
