@@ -23,12 +23,12 @@ Content: TypeAlias = "str | bytes | PathLike[str] | Tag"
 def read(
     content: Content, rules: Rules, format: str | None, source: str, encoding: str | None
 ) -> ParsedDocument:
-    if not isinstance(format, str | None):
+    if format is not None and not isinstance(format, str):
         raise OptionError(
             f'format must be a name such as "html", not {format!r}: give a size as max_tokens='
         )
     chosen = None if format is None else format_named(format)
-    if isinstance(content, str | bytes):
+    if isinstance(content, (str, bytes)):
         chosen = chosen or _format_of_content(content, source)
     elif isinstance(content, PathLike):
         chosen = chosen or _format_of_file(fspath(content), source)

@@ -127,9 +127,10 @@ def _write_context(scopes: list[Scope], rules: Rules, count: Count) -> None:
     room = int(rules.context_share * rules.max_tokens)
     if rules.heading_line:
         as_heading, in_line = count(["a\n\n###### a", "a > a"])
+        growth = max(1, as_heading - in_line)
         for scope in scopes:
             scope.line = heading_line(scope.path)
-            scope.exit_size = len(scope.path) * max(1, as_heading - in_line)
+            scope.exit_size = len(scope.path) * growth
     for scope, size in zip(scopes, count([p.line + p.terms for p in scopes]), strict=True):
         scope.size = size if scope.line or scope.terms else 0
         if size > room:

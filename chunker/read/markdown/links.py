@@ -39,6 +39,7 @@ _NEXT_LINK: Final = re.compile(
     re.VERBOSE,
 )
 _DEFINED_LABEL: Final = re.compile(rf"\n[ \t>]*+\[({_LABEL})\]{_BEFORE_ADDRESS}")
+_END_OF_LABEL: Final = re.compile(r"\]:")
 _DEFINITION_LINES: Final = re.compile(rf"(?:\n[ \t]*+\[{_LABEL}\]{_DEFINITION})*+")
 # Its groups are the text, and the label of a reference, which is None for a link with an address.
 _PLAIN_LINK: Final = re.compile(
@@ -141,10 +142,10 @@ def _may_quote_brackets(text: str) -> bool:
 
 
 def _defined_labels(source: str) -> set[str]:
-    first = source.find("]:")  # definitions tend to stand last, so this saves most of the search
-    if first < 0:
+    first = _END_OF_LABEL.search(source)  # they tend to stand last, which saves most of the search
+    if not first:
         return set()
-    found = _DEFINED_LABEL.findall(source, max(0, first - _LONGEST_LABEL))
+    found = _DEFINED_LABEL.findall(source, max(0, first.start() - _LONGEST_LABEL))
     return {_normal(label) for label in found if label.strip()}
 
 

@@ -107,7 +107,8 @@ class _Reader:
             if source[start] not in "#`|" and len(self.blocks) > count:
                 self._note_container(count, text, start, end)
         self._add_paragraphs(position, len(source))
-        self.document.dropped.update(self.cleaner.dropped)
+        if self.cleaner.dropped:
+            self.document.dropped.update(self.cleaner.dropped)
         self.panels.define()
         if self.has_inset_heading:
             confine_inset_headings(self.blocks, source)
@@ -139,9 +140,8 @@ class _Reader:
         source, cleaner = self.source, self.cleaner
         if start < end and source[start] == "\n":
             start += 1
-        stretch = source[start:end]
-        is_rare = cleaner.has_rare_markup and has_rare_markup(stretch)
-        for text in PARAGRAPH_OR_BLANKS.findall(stretch):
+        is_rare = cleaner.has_rare_markup and has_rare_markup(source[start:end])
+        for text in PARAGRAPH_OR_BLANKS.findall(source, start, end):
             first, start = start, start + len(text)
             if first < cleaner.hidden_until:
                 if source[cleaner.hidden_until : start].strip():
@@ -165,7 +165,8 @@ class _Reader:
                 self._add_linked(text[:-1], first, start - 1)
 
     def _add_prose(self, start: int, end: int) -> None:
-        end -= self.source.startswith("\n\n", end - 2)
+        if self.source[end - 2] == "\n" == self.source[end - 1]:
+            end -= 1
         if start == self.cleaner.hidden_until:  # what follows a comment on its last line
             start = end - len(self.source[start:end].lstrip())
         text = self.source[start:end]
