@@ -276,3 +276,27 @@ class TestBinaryFormats:
         flat = f'<?xml version="1.0"?><office:document {ODF} {kind}><office:automatic-styles>{styles}</office:automatic-styles><office:body><office:presentation>{pages}</office:presentation></office:body></office:document>'
         (only,) = chunk(convert(flat.encode(), "fodp", "ppt"), "ppt")
         assert (only.text, only.start_page) == ("## Slide 2\n\nOil.", 2)
+
+    def test_ppt_numbers_its_lists_and_marks_its_exponents(self, convert):
+        level = '<text:list-style style:name="{}"><text:list-level-style-number text:level="1" style:num-format="{}" style:num-suffix="{}"/></text:list-style>'.format
+        styles = level("A", "1", ".") + level("B", "a", ")")
+        styles += '<style:style style:name="Up" style:family="text"><style:text-properties style:text-position="33% 58%"/></style:style>'
+
+        def items(style, *texts):
+            inside = "".join(
+                f"<text:list-item><text:p>{text}</text:p></text:list-item>" for text in texts
+            )
+            return f'<text:list text:style-name="{style}">{inside}</text:list>'
+
+        text = (
+            items("A", "Drain", 'Pump 10<text:span text:style-name="Up">3</text:span> l')
+            + "<text:p>Then</text:p>"
+            + items("B", "Oil", "Lift")
+        )
+        page = (
+            f"<draw:page><draw:frame><draw:text-box>{text}</draw:text-box></draw:frame></draw:page>"
+        )
+        kind = 'office:mimetype="application/vnd.oasis.opendocument.presentation"'
+        flat = f'<?xml version="1.0"?><office:document {ODF} {kind}><office:automatic-styles>{styles}</office:automatic-styles><office:body><office:presentation>{page}</office:presentation></office:body></office:document>'
+        expected = "## Slide 1\n\n1. Drain\n2. Pump 10^3 l\n\nThen\n\na) Oil\nb) Lift"
+        assert markdown(convert(flat.encode(), "fodp", "ppt"), "ppt") == expected

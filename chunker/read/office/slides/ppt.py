@@ -12,6 +12,8 @@ from chunker.blocks import ParsedDocument
 from chunker.read.builder import DocumentBuilder
 from chunker.read.office.package import reading
 from chunker.read.office.slides import layout
+from chunker.read.office.slides.paragraphs import Paragraph, add_paragraphs
+from chunker.read.office.slides.ppt_styles import paragraphs_of
 from chunker.read.office.slides.records import Presentation, Record
 from chunker.read.office.tables import CellGrid, GridRow, add_whole_table
 from chunker.read.raw import RawDocument
@@ -24,7 +26,10 @@ _PLACEHOLDER: Final = 3011
 _OUTLINE_TEXT_REF: Final = 3998
 _TEXT_HEADER: Final = 3999
 _STYLE_TEXT_PROP: Final = 4001
+_STYLE_TEXT_PROP_9: Final = 4012
+_OUTLINE_TEXT_PROPS_9: Final = 4014
 _SLIDE_LIST: Final = 4080
+_BINARY_TAG_DATA: Final = 5003
 _GROUP: Final = 0xF003
 _SHAPE: Final = 0xF004
 _TEXTBOX: Final = 0xF00D
@@ -42,19 +47,19 @@ _NOTES: Final = 2
 
 _IS_HIDDEN: Final = 0x4
 _IS_TABLE: Final = 0x39F
-# The optional fields of a paragraph's style, in order: the bits that announce each, and its size.
-_TAB_STOPS: Final = 1 << 20
-_PARAGRAPH_FIELDS: Final = (
-    *((0xF, 2), (0x80, 2), (0x10, 2), (0x40, 2), (0x20, 4), (0x800, 2), (0x1000, 2), (0x2000, 2)),
-    *((0x4000, 2), (0x100, 2), (0x400, 2), (0x8000, 2), (_TAB_STOPS, 2), (1 << 16, 2)),
-    *((0x7 << 17, 2), (1 << 21, 2)),
-)
 
 
 class _Text(NamedTuple):
     kind: int = -1
     characters: str = ""  # a carriage return ends each paragraph
     styles: Record | None = None
+    later_styles: Record | None = None  # those that PowerPoint 2000 added
+
+    def paragraphs(self) -> Iterator[Paragraph]:
+        return paragraphs_of(self.characters, self.kind in _BODIES, self.styles, self.later_styles)
+
+    def shown(self) -> str:
+        return "\r".join([paragraph.text for paragraph in self.paragraphs()])
 
 
 def read_binary_presentation(raw: RawDocument) -> ParsedDocument:
@@ -87,7 +92,20 @@ def _listed(presentation: Presentation, which: int) -> dict[int, tuple[Record, l
                 if which == _SLIDES or record.number() in presentation:  # notes outlive their page
                     pages[record.number(12)] = presentation.stored(record.number()), records
             records.append(record)
-    return {id: (page, _texts(records)) for id, (page, records) in pages.items()}
+    listed = {id: (page, _texts(records)) for id, (page, records) in pages.items()}
+    for entries in _extensions(presentation.document, _OUTLINE_TEXT_PROPS_9):
+        records = list(entries.children())
+        for header, styles in zip(records[::2], records[1::2], strict=False):
+            texts = listed[header.number()][1] if header.number() in listed else []
+            if header.instance < len(texts):
+                texts[header.instance] = texts[header.instance]._replace(later_styles=styles)
+    return listed
+
+
+def _extensions(owner: Record, kind: int) -> Iterator[Record]:
+    """Later versions keep their records inside one that PowerPoint 97 takes for plain data."""
+    for data in owner.find_all(_BINARY_TAG_DATA):
+        yield from data._replace(is_container=True).find_all(kind)
 
 
 def _texts(records: list[Record]) -> list[_Text]:
@@ -112,29 +130,26 @@ def _text_of(shape: Record, outline: list[_Text]) -> _Text:
     if records[0].kind == _OUTLINE_TEXT_REF:
         texts = outline[records[0].number() :]
     else:
-        texts = _texts(records)
+        later_styles = next(_extensions(shape, _STYLE_TEXT_PROP_9), None)
+        texts = [text._replace(later_styles=later_styles) for text in _texts(records)]
     # A lone asterisk stands for a field, such as the slide's number.
     return texts[0] if texts and texts[0].characters.strip() != "*" else _Text()
 
 
 def _all_text(page: Record, outline: list[_Text]) -> str:
-    return "\n".join(_text_of(shape, outline).characters for shape in page.find_all(_SHAPE)).strip()
+    return "\n".join(_text_of(shape, outline).shown() for shape in page.find_all(_SHAPE)).strip()
 
 
 def _add_slide(builder: DocumentBuilder, number: int, slide: Record, outline: list[_Text]) -> None:
     group = slide.find(_GROUP)
     shapes = [(shape, _text_of(shape, outline)) for shape in _ordered(group)] if group else []
     title = next((text for _, text in shapes if text.kind in _TITLES), _Text())
-    layout.open_slide(builder, number, title.characters)
+    layout.open_slide(builder, number, title.shown())
     for shape, text in shapes:
         if shape.kind == _GROUP:
             add_whole_table(builder, _read_grid(shape), at=number)
         elif text is not title:
-            for line, depth, has_bullet in _paragraphs(text):
-                if has_bullet:
-                    builder.item(line, depth=depth, at=number)
-                else:
-                    builder.paragraph(line, at=number)
+            add_paragraphs(builder, text.paragraphs(), number)
 
 
 def _ordered(group: Record) -> Iterator[Record]:
@@ -171,7 +186,7 @@ def _is_table(group: Record) -> bool:
 
 def _read_grid(table: Record) -> CellGrid:
     """A table is a group of boxes. Their top and left edges give its rows and columns."""
-    cells = [(_box(shape), _text_of(shape, []).characters.strip()) for shape in table.children()]
+    cells = [(_box(shape), _text_of(shape, []).shown().strip()) for shape in table.children()]
     cells = sorted(
         (cell for cell in cells if cell[1]), key=lambda cell: (cell[0].top, cell[0].left)
     )
@@ -187,19 +202,3 @@ def _read_grid(table: Record) -> CellGrid:
         if last > first:
             grid.merges[first] = last
     return grid
-
-
-def _paragraphs(text: _Text) -> Iterator[tuple[str, int, bool]]:
-    """Each with its depth and whether it has a bullet. A style lasts for a count of characters."""
-    styles, at, styled, start = text.styles, 0, 0, 0
-    depth, has_bullet = 0, text.kind in _BODIES
-    for line in text.characters.split("\r"):
-        while styles and styled <= start and at + 10 <= len(styles.data):
-            length, depth, mask = unpack_from("<IHI", styles.data, at)
-            styled, at = styled + length, at + 10
-            has_bullet = bool(styles.number(at, 2) & 1) if mask & 1 else text.kind in _BODIES
-            for bits, size in _PARAGRAPH_FIELDS:
-                if mask & bits:
-                    at += size + (4 * styles.number(at, 2) if bits == _TAB_STOPS else 0)
-        yield line, depth, has_bullet
-        start += len(line.encode("utf-16-le")) // 2 + 1

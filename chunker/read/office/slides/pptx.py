@@ -8,9 +8,9 @@ from chunker.blocks import ParsedDocument
 from chunker.read.builder import DocumentBuilder
 from chunker.read.office import drawings
 from chunker.read.office.asides import add_asides
-from chunker.read.office.numerals import numeral
 from chunker.read.office.package import Package, reading
 from chunker.read.office.slides import layout
+from chunker.read.office.slides.paragraphs import Numbering, Paragraph, add_paragraphs
 from chunker.read.office.slides.templates import Template, Templates, find_bullet, placeholder_kind
 from chunker.read.office.tables import CellGrid, GridRow, add_whole_table
 from chunker.read.office.xml import (
@@ -25,13 +25,6 @@ from chunker.read.raw import RawDocument
 
 _SHAPES: Final = ("p:sp", "p:grpSp", "p:graphicFrame", "p:pic")
 _MARGINS: Final = ("dt", "ftr", "hdr", "sldNum")
-_SYSTEMS: Final = {
-    "alphaLc": "lowerLetter",
-    "alphaUc": "upperLetter",
-    "romanLc": "lowerRoman",
-    "romanUc": "upperRoman",
-}
-_PUNCTUATION: Final = {"ParenBoth": "({})", "ParenR": "{})", "Plain": "{}"}
 _TITLE_ZONE: Final = 0.2  # the top of a slide, as a share of its height
 _LONGEST_UNMARKED_TITLE: Final = 100
 
@@ -130,22 +123,18 @@ class _Slide:
             self.builder.paragraph(_description(shape), at=self.number)
 
     def _add_text(self, shape: Element) -> None:
-        counts: dict[int, tuple[str, int]] = {}  # by level: the way of numbering, the last number
-        levels: list[int] = []  # of the items that are open
-        for paragraph in shape.iter_elements("a:p"):
-            if not (text := drawings.paragraph_text(paragraph)).strip():
-                continue
-            properties = child(paragraph, "a:pPr")
-            level = integer(properties.attr("lvl")) if properties else 0
-            bullet = find_bullet(properties) or self.template.bullet_of(shape, level)
-            counts = {each: count for each, count in counts.items() if each <= level}
-            marker = _marker(bullet, level, counts)
-            levels = [each for each in levels if each < level]
-            if marker:
-                self.builder.item(text, marker=marker, depth=len(levels), at=self.number)
-                levels.append(level)
-            else:
-                self.builder.paragraph(text, in_item=bool(levels), at=self.number)
+        paragraphs = [self._paragraph(each, shape) for each in shape.iter_elements("a:p")]
+        add_paragraphs(self.builder, paragraphs, self.number)
+
+    def _paragraph(self, paragraph: Element, shape: Element) -> Paragraph:
+        properties = child(paragraph, "a:pPr")
+        level = integer(properties.attr("lvl")) if properties else 0
+        bullet = find_bullet(properties) or self.template.bullet_of(shape, level)
+        numbering = None
+        if bullet is not None and bullet.tag == "a:buAutoNum":
+            numbering = Numbering(bullet.attr("type") or "", integer(bullet.attr("startAt"), 1))
+        is_item = bullet is not None and bullet.tag != "a:buNone"
+        return Paragraph(drawings.paragraph_text(paragraph), level, is_item, numbering)
 
 
 def _members(group: Element | None) -> list[Element]:
@@ -176,20 +165,6 @@ def _shows_content(shape: Element) -> bool:
 
 def _description(shape: Element) -> str:
     return drawings.description(attribute(shape, "p:cNvPr", "descr"))
-
-
-def _marker(bullet: Element | None, level: int, counts: dict[int, tuple[str, int]]) -> str:
-    """Numbers run on until a paragraph of their level, or a higher one, is marked another way."""
-    last_way, last = counts.pop(level, ("", 0))
-    if bullet is None or bullet.tag == "a:buNone":
-        return ""
-    if bullet.tag != "a:buAutoNum":
-        return "-"
-    scheme, start = bullet.attr("type") or "", integer(bullet.attr("startAt"), 1)
-    way = f"{scheme} {start}"
-    counts[level] = way, (number := last + 1 if way == last_way else start)
-    pattern = next((each for end, each in _PUNCTUATION.items() if scheme.endswith(end)), "{}.")
-    return pattern.format(numeral(number, _SYSTEMS.get(scheme[:7], "decimal")))
 
 
 def _read_grid(table: Element) -> CellGrid:
