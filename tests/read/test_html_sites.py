@@ -156,3 +156,45 @@ def test_one_wide_row_does_not_pad_all_the_others():
 def test_the_title_of_a_warning_is_a_label():
     html = "<div class=admonition><p class=admonition-title>Warning<p>Hot</div>"
     assert [block.is_label for block in parse_page(html, Chunker().rules).blocks] == [True, False]
+
+
+HIDING = "<style>p.aside { DISPLAY: none !important }</style>"
+
+
+@pytest.mark.parametrize(
+    ("head", "element", "is_shown"),
+    [
+        (HIDING, '<p class="x aside">', False),
+        ("<style>.aside{visibility:hidden}</style>", '<p class="aside">', False),
+        (HIDING, '<div class="aside">', True),
+        (HIDING, '<p class="aside" style="display: block">', True),
+        (HIDING + "<style>.open{display:block}</style>", '<p class="aside open">', True),
+        (HIDING + "<style>input:checked ~ .aside{display:flex}</style>", '<p class="aside">', True),
+        (
+            "<style>@media print{.a{color:red} .aside{display:none}}</style>",
+            '<p class="aside">',
+            True,
+        ),
+        (HIDING.replace("<style>", '<style media="print">'), '<p class="aside">', True),
+        (HIDING + '<script src="accordion.js"></script>', '<p class="aside">', True),
+        (HIDING + '<link rel="stylesheet" href="more.css">', '<p class="aside">', True),
+    ],
+)
+def test_a_class_hides_text_only_where_nothing_can_show_it_again(head, element, is_shown):
+    html = f"{head}<p>Oil.</p>{element}Secret."
+    result = Chunker().explain(html, "html")
+    assert result.chunks[0].text == ("Oil.\n\nSecret." if is_shown else "Oil.")
+    assert result.dropped.get("hidden") == (None if is_shown else len("Secret."))
+    assert "Secret." in text_of(html, keep=["hidden"])
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        '10<span style="vertical-align: super">3</span>',
+        '<style>.c1{vertical-align:super}</style>10<span class="c1">3</span>',
+        '<style>.c1{font-size: .6em; top: -.3em; vertical-align: baseline}</style>10<span class="c1">3</span>',
+    ],
+)
+def test_a_style_can_make_an_exponent(html):
+    assert text_of(html) == "10^3"

@@ -7,12 +7,11 @@ from typing import Final
 
 from turbohtml import Element, Text
 
+from chunker.read.html.sheets import ONE_CLASS, css_rules
 from chunker.read.html.tags import BLOCKS, HEADINGS
 
 Declarations = dict[str, str]
 
-_CSS_COMMENT: Final = re.compile(r"/\*.*?(?:\*/|\Z)|<!--|-->", re.DOTALL)
-_LAST_CLASS: Final = re.compile(r"\w*+\.([\w-]++)")
 _COMPOUND: Final = (
     r"(?=[^\s>])[a-z]*+(?:[.#][A-Za-z][\w-]*+|:first-child|:nth-child\(1\))*+(?![^\s>])"
 )
@@ -52,21 +51,12 @@ class Fonts:
         size = _SIZE.fullmatch(self._style(text, "font-size"))
         return float(size[1]) * _POINTS[size[2]] if size else _USUAL_POINTS
 
-    def struck_selectors(self) -> list[str]:
-        """The classes that strike their text out, wherever they stand."""
-        sheets = [sheet for sheet in self.sheets if "line-through" in sheet]
-        return [
-            f"[class~='{found[1]}']"
-            for selector, declarations in _css_rules(sheets)
-            if "line-through" in declarations and (found := _LAST_CLASS.fullmatch(selector))
-        ]
-
     def _is_bold_by_position(self, row: Element) -> bool:
         """By a rule such as `tr:first-child td` or `.head td`."""
         if self._bold_rows is None:
             self._bold_rows = [
                 found[1]
-                for selector, declarations in _css_rules([s for s in self.sheets if "font-" in s])
+                for selector, declarations, _ in css_rules([s for s in self.sheets if "font-" in s])
                 if (found := _ROW_SELECTOR.fullmatch(selector))
                 and dict(_DECLARATION.findall(declarations)).get("font-weight") in _BOLD_WEIGHTS
             ]
@@ -94,19 +84,11 @@ class Fonts:
     def _classes(self) -> dict[str, Declarations]:
         if self._by_class is None:
             self._by_class = {name: {"font-weight": "bold"} for name in _BOLD_CLASSES}
-            for selector, declarations in _css_rules([s for s in self.sheets if "font-" in s]):
-                if found := _LAST_CLASS.fullmatch(selector.rpartition(" ")[2]):
-                    styles = self._by_class.setdefault(found[1], {})
+            for selector, declarations, _ in css_rules([s for s in self.sheets if "font-" in s]):
+                if found := ONE_CLASS.fullmatch(selector.rpartition(" ")[2]):
+                    styles = self._by_class.setdefault(found["name"], {})
                     styles.update(_DECLARATION.findall(declarations.lower()))
         return self._by_class
-
-
-def _css_rules(sheets: list[str]) -> Iterator[tuple[str, str]]:
-    """Each selector with its declarations."""
-    for rule in _CSS_COMMENT.sub("", "".join(sheets)).split("}"):
-        selectors, _, declarations = rule.rpartition("{")
-        for selector in selectors.rpartition(";")[2].split(","):
-            yield selector.strip(), declarations
 
 
 def _texts(element: Element) -> Iterator[Text]:

@@ -1,6 +1,7 @@
 """A page, or raw HTML inside Markdown, into blocks."""
 
 import re
+from collections.abc import Callable
 from itertools import accumulate, pairwise
 from typing import Final
 
@@ -19,7 +20,11 @@ from chunker.read.html.titles import drop_banner, own_title
 from chunker.read.html.walk import Walk
 from chunker.read.raw import RawDocument
 
+Fetch = Callable[[str], str]
+
 _SURVEYED: Final = confluence.TELLING_TAGS | {"style"}
+_SHEET_LINK: Final = "link[rel~=stylesheet i]"
+_MAY_RESTYLE: Final = "script, [onclick], :is(style, link)[media]:not([media=all], [media=screen])"
 _WORD: Final = re.compile(r"\w+")
 _WORD_REACH: Final = 2000  # characters of markup between two words
 
@@ -28,11 +33,12 @@ def read_html(raw: RawDocument) -> ParsedDocument:
     return parse_page(raw.text, raw.rules)
 
 
-def parse_page(html: str, rules: Rules) -> ParsedDocument:
+def parse_page(html: str, rules: Rules, linked_sheet: Fetch | None = None) -> ParsedDocument:
+    """`linked_sheet` gives the style sheet at an address, for a page that comes with its own."""
     document = ParsedDocument()
     html = xhtml.as_html(html.removeprefix("\ufeff"))
     page = turbohtml.parse(html, source_locations=True)
-    body, fonts = _tidied_body(page, document, rules)
+    body, fonts = _tidied_body(page, document, rules, linked_sheet)
     if (head := page.find("head")) and (title := head.find("title")):
         document.title = one_line(title.text)
     document.title = drop_banner(body, document.title, rules, document.dropped)
@@ -47,7 +53,8 @@ def embedded_blocks(
     html: str, written: str, start: int, document: ParsedDocument, rules: Rules
 ) -> list[Block]:
     """The blocks of `html`, positioned by character in what is `written` at `start`."""
-    body, fonts = _tidied_body(turbohtml.parse(html, source_locations=True), document, rules)
+    page = turbohtml.parse(html, source_locations=True)
+    body, fonts = _tidied_body(page, document, rules, None)
     blocks, lines = _blocks(body, fonts, html, document, rules)
     line_starts = list(accumulate([len(line) + 1 for line in written.split("\n")], initial=start))
     has_same_lines = html.count("\n") == written.count("\n")
@@ -84,16 +91,20 @@ def _word_marks(text: str, written: str, position: int, start: int) -> tuple[Mar
 
 
 def _tidied_body(
-    page: turbohtml.Document, document: ParsedDocument, rules: Rules
+    page: turbohtml.Document, document: ParsedDocument, rules: Rules, linked_sheet: Fetch | None
 ) -> tuple[Element, Fonts]:
     sheets, is_storage_format = _survey(page)
+    if linked_sheet:
+        sheets[:0] = [linked_sheet(link.attr("href") or "") for link in page.select(_SHEET_LINK)]
     fonts = Fonts(sheets)
     body = page.root and page.root.find("body", axis=Axis.CHILDREN)
     if not isinstance(body, Element):  # a frameset
         return Element("body"), fonts
     if is_storage_format:
         confluence.rewrite_storage_format(body, rules, document.dropped)
-    tidy.apply_drop_rules(body, fonts, rules, document.dropped)
+    if sheets and "hidden" in rules.drops and _is_complete(page, sheets, bool(linked_sheet)):
+        tidy.drop_hidden_classes(body, sheets, document.dropped)
+    tidy.apply_drop_rules(body, sheets, rules, document.dropped)
     tidy.drop_comments(body, rules, document.dropped)
     return body, fonts
 
@@ -103,6 +114,12 @@ def _survey(page: turbohtml.Document) -> tuple[list[str], bool]:
     found = list(page.iter_elements(_SURVEYED))
     sheets = [element.text for element in found if element.tag == "style"]
     return sheets, len(found) > len(sheets)
+
+
+def _is_complete(page: turbohtml.Document, sheets: list[str], has_linked_sheets: bool) -> bool:
+    """Whether these sheets alone, and always, decide what shows."""
+    unknown = _MAY_RESTYLE if has_linked_sheets else f"{_MAY_RESTYLE}, {_SHEET_LINK}"
+    return not page.select_one(unknown) and not any("@import" in sheet for sheet in sheets)
 
 
 def _blocks(

@@ -8,13 +8,14 @@ from turbohtml import Comment, Element, Node, Text
 
 from chunker.config import Rules
 from chunker.read.html import aria
-from chunker.read.html.fonts import Fonts
+from chunker.read.html.sheets import hidden_selector, raised_selectors, struck_selectors
 from chunker.read.html.tags import BLOCKS, CELLS, EMPTIED, HEADINGS
 
 _NEVER_DROPPED: Final = frozenset({"html", "body", "main"})  # hidden only until a script has run
 _ROLES: Final = ", ".join(f"[role={role}]" for role in ("heading", *aria.TABLE_ROLES))
 _DOXYGEN_CODE: Final = "div.fragment:has(> div.line)"
 _STRUCK: Final = "[style*=line-through]"
+_RAISED: Final = "span[style*=super][style*=vertical-align]"
 # Styles set these apart, and the source has no space between them.
 _BADGES: Final = "span:is(.badge, .chip, .selected-value, .status-macro)"
 # The title of a note or a warning, as Sphinx and DocBook write it, must stay with its text.
@@ -22,10 +23,11 @@ _CALLOUT_TITLE: Final = "p.admonition-title, table[summary] td[rowspan] + th"
 _OTHER_SPELLINGS: Final = f"[role]:is({_ROLES}), {_DOXYGEN_CODE}, {_BADGES}, {_CALLOUT_TITLE}"
 
 
-def apply_drop_rules(root: Element, fonts: Fonts, rules: Rules, dropped: Counter[str]) -> None:
+def apply_drop_rules(root: Element, sheets: list[str], rules: Rules, dropped: Counter[str]) -> None:
     """One search serves for the other spellings too, as a search costs more than what it finds."""
-    struck = ", ".join([_STRUCK, *fonts.struck_selectors()])
-    selected = root.select(", ".join([*rules.selectors.values(), _OTHER_SPELLINGS, struck]))
+    struck = ", ".join([_STRUCK, *struck_selectors(sheets)])
+    raised = ", ".join([_RAISED, *raised_selectors(sheets)])
+    selected = root.select(", ".join([*rules.selectors.values(), _OTHER_SPELLINGS, struck, raised]))
     # Rules that also test the text are narrower, so they are the ones that count what they match.
     tests = [(name, css, rules.drop_only.get(name)) for name, css in rules.selectors.items()]
     tests.sort(key=lambda test: test[2] is None)
@@ -37,7 +39,16 @@ def apply_drop_rules(root: Element, fonts: Fonts, rules: Rules, dropped: Counter
                     _drop(element, name)
                 break
         else:
-            _respell(element, struck)
+            _respell(element, struck, raised)
+
+
+def drop_hidden_classes(root: Element, sheets: list[str], dropped: Counter[str]) -> None:
+    """For a page that is all there is: no script and no other sheet can show them again."""
+    selector = hidden_selector(sheets)
+    for element in reversed(root.select(selector) if selector else []):
+        if element.tag not in _NEVER_DROPPED:
+            dropped["hidden"] += len(element.text.strip())
+            _drop(element, "hidden")
 
 
 def _drop(element: Element, rule: str) -> None:
@@ -59,7 +70,7 @@ def _label_in_cell(svg: Element) -> str:
     return svg.attr("aria-label") or (title.text if title else "")
 
 
-def _respell(element: Element, struck: str) -> None:
+def _respell(element: Element, struck: str, raised: str) -> None:
     role = element.attr("role")
     if role == "heading" and element.tag not in HEADINGS:
         level = f"h{element.attr('aria-level')}"
@@ -74,6 +85,8 @@ def _respell(element: Element, struck: str) -> None:
         element.insert(0, Text(" "))
         if type(element.next_sibling) is Element:
             element.append(Text(" "))
+    elif element.matches(raised):
+        element.tag = "sup"
     if element.matches(struck):
         _strike(element)
 

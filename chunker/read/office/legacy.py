@@ -30,9 +30,10 @@ def read_doc(raw: RawDocument) -> ParsedDocument:
     builder = DocumentBuilder(raw.rules)
     with reading(raw):
         if raw.data.startswith(COMPOUND_FILE):
-            add_converted(builder, doc.shown_part(raw.data, builder), "doc")
+            shown, stand_ins = doc.shown_part(raw.data, builder)
+            add_converted(builder, shown, "doc", stand_ins)
         elif _RTF_FILE in raw.data[:_LONGEST_PREAMBLE]:
-            add_converted(builder, rtf.shown_part(raw.data, builder), "rtf")
+            add_converted(builder, rtf.with_exponents(rtf.shown_part(raw.data, builder)), "rtf")
         else:
             raise ValueError("it holds another kind of document: check its extension")
     return builder.document

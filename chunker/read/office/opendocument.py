@@ -10,6 +10,7 @@ from chunker.blocks import ParsedDocument
 from chunker.read.builder import DocumentBuilder
 from chunker.read.office import xml
 from chunker.read.office.asides import add_asides
+from chunker.read.office.characters import raised, struck
 from chunker.read.office.numerals import numeral
 from chunker.read.office.package import HAS_PASSWORD, Package, reading
 from chunker.read.office.sheets.sheet import Sheet, add_sheets
@@ -38,7 +39,7 @@ _LAST_COLUMN: Final = 2**14
 def read_ods(raw: RawDocument) -> ParsedDocument:
     builder = DocumentBuilder(raw.rules)
     with reading(raw):
-        root, body = content(Package(raw), "office:spreadsheet")
+        root, body = _marked_content(Package(raw), "office:spreadsheet")
         hidden = _styles_with(root, "style:table-properties", "table:display", "false")
         bold = _styles_with(root, "style:text-properties", "fo:font-weight", "bold")
         tables = (table for table in children(body) if table.tag == "table:table")
@@ -59,7 +60,7 @@ def _read_sheet(
 def read_odp(raw: RawDocument) -> ParsedDocument:
     builder = DocumentBuilder(raw.rules, "page")
     with reading(raw):
-        root, body = content(Package(raw), "office:presentation")
+        root, body = _marked_content(Package(raw), "office:presentation")
         hidden = _styles_with(
             root, "style:drawing-page-properties", "presentation:visibility", "hidden"
         )
@@ -96,6 +97,46 @@ def content(package: Package, kind: str) -> tuple[Element, Element]:
     for space in list(body.iter_elements(("text:s", "text:tab", "text:line-break"))):
         space.text = "\n" if space.tag == "text:line-break" else " "
     return root, body
+
+
+def _marked_content(package: Package, kind: str) -> tuple[Element, Element]:
+    root, body = content(package, kind)
+    mark_exponents(package, root)
+    _mark_struck(package, root)
+    return root, body
+
+
+def text_styles(package: Package, root: Element, name: str, values: str) -> set[str | None]:
+    """The styles in which a property of text has one of these values, given as a pattern."""
+    named = xml.parse(package.text("styles.xml")) if "styles.xml" in package else root
+    found: set[str | None] = set()
+    # A style comes after the one that it is based on.
+    for style in [*named.iter_elements("style:style"), *root.iter_elements("style:style")]:
+        value = attribute(style, "style:text-properties", name)
+        if re.match(values, value) if value else style.attr("style:parent-style-name") in found:
+            found.add(style.attr("style:name") or "")
+        else:
+            found.discard(style.attr("style:name") or "")
+    return found
+
+
+def mark_exponents(package: Package, root: Element) -> None:
+    styles = text_styles(package, root, "style:text-position", r"super|0*[1-9]")
+    for span in list(root.iter_elements("text:span")) if styles else ():
+        is_raised = span.attr("text:style-name") in styles and not span.find("text:note")
+        if is_raised and (marked := raised(span.text)) != span.text:
+            span.text = marked
+
+
+def _mark_struck(package: Package, root: Element) -> None:
+    """The style may be that of a cell, of a paragraph or of some of its words."""
+    styles = text_styles(package, root, "style:text-line-through-style", "(?!none)")
+    styles |= text_styles(package, root, "style:text-line-through-type", "(?!none)")
+    for element in list(root.iter_elements(("text:span", "text:p"))) if styles else ():
+        cell = element.parent if element.tag == "text:p" else None
+        in_struck_cell = isinstance(cell, Element) and cell.attr("table:style-name") in styles
+        if in_struck_cell or element.attr("text:style-name") in styles:
+            element.text = struck(element.text)
 
 
 def _styles_with(root: Element, properties: str, name: str, value: str) -> set[str]:

@@ -1,6 +1,7 @@
 """What a page draws besides text: the rules that may border tables, and images."""
 
 import ctypes
+import math
 from collections.abc import Iterator, Sequence
 from itertools import pairwise, repeat
 from typing import Any
@@ -13,6 +14,7 @@ from chunker.read.pdf.lines import Orientation
 from chunker.read.pdf.page import Line, Page, Rule
 
 _THICKEST_RULE = 3.5
+_THICKEST_BORDER = 6
 _SHORTEST_RULE = 4
 _MOST_PATHS = 20_000  # past this a page is a map or a chart, and its lines border nothing
 _MOST_SEGMENTS = 1_000
@@ -116,6 +118,10 @@ def _stroked_sides(path: Any, outer: PdfMatrix, orientation: Orientation) -> Ite
     if not is_stroked.value or count > _MOST_SEGMENTS:
         return
     matrix, x, y = _matrix(path).multiply(outer), ctypes.c_float(), ctypes.c_float()
+    width = ctypes.c_float()
+    pdfium.FPDFPageObj_GetStrokeWidth(path, width)
+    if width.value * math.hypot(matrix.a, matrix.b) > _THICKEST_BORDER:  # a band behind some text
+        return
     points = []
     for index in range(count):
         segment = pdfium.FPDFPath_GetPathSegment(path, index)

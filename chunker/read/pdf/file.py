@@ -16,6 +16,7 @@ from chunker.read.pdf.checks import check_header, check_unpacked_size, check_who
 from chunker.read.pdf.drawings import read_drawings
 from chunker.read.pdf.lines import read_lines
 from chunker.read.pdf.page import Bookmark, Declared, Page
+from chunker.read.pdf.strikes import mark_struck
 
 # PDFium is not thread-safe, even for different documents.
 _PDFIUM = threading.Lock()
@@ -88,7 +89,9 @@ def _page(handle: Any, number: int, is_tagged: bool) -> Page:
         if text_page and pdfium.FPDF_GetPageBoundingBox(handle, box):
             edges = (box.left, box.bottom, box.right, box.top)
             tagged = _tagged_headings(handle) if is_tagged else {}
-            read_drawings(page, handle, read_lines(page, text_page, edges, tagged))
+            orientation = read_lines(page, text_page, edges, tagged)
+            read_drawings(page, handle, orientation)
+            mark_struck(page, text_page, orientation)
         else:
             page.is_damaged = True
     finally:

@@ -5,8 +5,11 @@ import subprocess
 
 import docx as python_docx
 import olefile
+import openpyxl
 import pytest
 from docx.enum.style import WD_STYLE_TYPE
+from openpyxl.cell.rich_text import CellRichText, TextBlock
+from openpyxl.cell.text import InlineFont
 
 from chunker import Chunker, InputError, chunk
 from tests.read.office.files import docx, markdown, paragraph, saved, table, workbook, zipped
@@ -156,6 +159,27 @@ def test_rtf_leaves_out_what_a_style_hides(body):
     assert "secret" in markdown(data, "rtf", keep=["hidden"])
 
 
+def test_epub_applies_its_own_style_sheets():
+    page = '<html><head><link rel="stylesheet" href="a.css"/></head><body><p>Oil.</p><p class="key">Secret.</p></body></html>'
+    contents = '<package><item id="a" href="a.xhtml"/><itemref idref="a"/></package>'
+    container = '<container><rootfile full-path="content.opf"/></container>'
+    parts = {"META-INF/container.xml": container, "content.opf": contents, "a.xhtml": page}
+    assert markdown(zipped({**parts, "a.css": ".key { display: none }"}), "epub") == "Oil."
+
+
+@pytest.mark.parametrize(
+    ("source", "expected"),
+    [
+        (rb"10{\super 3} l", "10^3 l"),
+        (rb"cm\super\u8722?1\nosupersub  here", "cm^−1 here"),
+        (rb"10{\super 1}{\super 2} l", "10^12 l"),
+        (rb"1{\super st} and H{\sub 2}O", "1st and H2O"),
+    ],
+)
+def test_rtf_marks_its_exponents(source, expected):
+    assert markdown(rb"{\rtf1 " + source + rb"\par}", "rtf") == expected
+
+
 def test_epub_follows_its_spine():
     assert markdown(book(), "epub") == "# One\n\nStart.\n\n# Two\n\nEnd."
     with pytest.raises(InputError, match="DRM"):
@@ -300,3 +324,25 @@ class TestBinaryFormats:
         flat = f'<?xml version="1.0"?><office:document {ODF} {kind}><office:automatic-styles>{styles}</office:automatic-styles><office:body><office:presentation>{page}</office:presentation></office:body></office:document>'
         expected = "## Slide 1\n\n1. Drain\n2. Pump 10^3 l\n\nThen\n\na) Oil\nb) Lift"
         assert markdown(convert(flat.encode(), "fodp", "ppt"), "ppt") == expected
+
+    @pytest.mark.parametrize("format", ["doc", "rtf", "odt", "epub", "pdf"])
+    def test_a_raised_or_struck_number_does_not_fuse_in_a_document(self, convert, format):
+        document = python_docx.Document()
+        line = document.add_paragraph("Pump 10")
+        line.add_run("3").font.superscript = True
+        line.add_run(" l at ^|` for ")
+        line.add_run("100").font.strike = True
+        line.add_run(" 80 euros")
+        text = markdown(convert(saved(document), "docx", format), format)
+        assert text.endswith("Pump 10^3 l at ^|` for ~~100~~ 80 euros")
+
+    @pytest.mark.parametrize("format", ["xls", "ods"])
+    def test_a_raised_or_struck_number_does_not_fuse_in_a_cell(self, convert, format):
+        def edit(sheet):
+            up, out = InlineFont(vertAlign="superscript"), InlineFont(strike=True)
+            sheet["B2"] = CellRichText("10", TextBlock(up, "3"), " l ", TextBlock(out, "100"), "80")
+            sheet["B3"].font = openpyxl.styles.Font(strike=True)
+
+        data = workbook([["What", "Much"], ["Pump", ""], ["Oil", "5 l"]], edit=edit)
+        rows = table("What | Much", "Pump | 10^3 l ~~100~~80", "Oil | ~~5 l~~")
+        assert markdown(convert(data, "xlsx", format), format) == f"## Sheet\n\n{rows}"

@@ -51,6 +51,26 @@ def test_a_raised_digit_does_not_change_a_number():
     assert texts(page) == ["Holds 10^6 litres"]
 
 
+@pytest.mark.parametrize(
+    ("rule", "expected"),
+    [
+        ((96, 297, 114, 297), "Pay ~~100~~80 in May"),
+        ((132, 297, 168, 297), "Pay 10080 ~~in May~~"),
+        ((96, 301, 114, 301), "Pay 10080 in May"),  # underlined
+        ((20, 297, 400, 297), "Pay 10080 in May"),  # a line of a chart, behind its label
+        ((72, 297, 78, 297), "Pay 10080 in May"),  # part of one letter
+    ],
+)
+def test_struck_out_text_does_not_read_as_current(rule, expected):
+    page = Page().prose(200).text(72, 300, "Pay 10080 in May", font="mono").rule(*rule)
+    assert expected in texts(page)[-1]
+
+
+def test_a_thick_stroke_behind_text_strikes_nothing_out():
+    page = Page().draw("q 12 w").rule(72, 297, 104, 297).draw("Q").text(72, 300, "Locked")
+    assert texts(page) == ["Locked"]
+
+
 def test_a_paragraph_runs_over_the_page_and_past_its_footnote():
     first = Page().prose(300).text(72, 600, PROSE[0]).text(72, 620, "1 At low tide.", 8)
     second = Page().text(72, 200, PROSE[1])

@@ -21,19 +21,28 @@ _SYSTEMS: Final = {
 }
 
 
-def add_converted(builder: DocumentBuilder, data: bytes, format: anydoc.Format) -> None:
+def add_converted(
+    builder: DocumentBuilder,
+    data: bytes,
+    format: anydoc.Format,
+    stand_ins: dict[int, str] | None = None,
+) -> None:
+    """`stand_ins` gives the text that some characters of the file stand for."""
     import anydoc
 
     try:
         source = anydoc.to_document(data, format)
     except (anydoc.UnsupportedError, anydoc.ResourceLimitError) as error:
         raise ValueError(error) from error
-    _Reader(builder, source).add(source.blocks)
+    _Reader(builder, source, stand_ins or {}).add(source.blocks)
 
 
 class _Reader:
-    def __init__(self, builder: DocumentBuilder, source: anydoc.Document) -> None:
+    def __init__(
+        self, builder: DocumentBuilder, source: anydoc.Document, stand_ins: dict[int, str]
+    ) -> None:
         self.builder = builder
+        self.stand_ins = stand_ins
         self.notes = {note.id: note for note in source.notes}
         self.cited: list[str] = []  # notes that wait for the end of the block that cites them
         self.note_count = 0
@@ -44,7 +53,7 @@ class _Reader:
             if block.kind == "heading":
                 builder.heading(block.level or 1, self._flat_text([block]))
             elif block.kind == "code_block":
-                builder.code(block.text or "", block.lang or "")
+                builder.code(self._text(block), block.lang or "")
             elif items := block.list:
                 self._add_list(items, depth)
             elif table := block.table:
@@ -94,7 +103,7 @@ class _Reader:
             elif content := block.content:
                 texts.append("".join(map(self._inline_text, content)).replace("~~~~", ""))
             else:
-                texts.append(block.text or self._flat_text(block.blocks or []))
+                texts.append(self._text(block) or self._flat_text(block.blocks or []))
         return " ".join(texts)
 
     def _inline_text(self, inline: anydoc.Inline) -> str:
@@ -114,8 +123,12 @@ class _Reader:
                 mark = f"[^{self.note_count}]"
                 self.cited.append(f"{mark}: {text}")
                 return mark
-        text, style = inline.text or "", inline.style
+        text, style = self._text(inline), inline.style
         return characters.struck(text) if style and style.strike else text
+
+    def _text(self, part: anydoc.Block | anydoc.Inline) -> str:
+        text = part.text or ""
+        return text.translate(self.stand_ins) if self.stand_ins else text
 
 
 def _marked(items: anydoc.List) -> list[tuple[str, list[anydoc.Block]]]:

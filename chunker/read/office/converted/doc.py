@@ -1,6 +1,7 @@
-"""A DOC file without its hidden and deleted text. Section numbers are those of [MS-DOC].
+"""A DOC file without its hidden and deleted text, and with its exponents marked.
 
 The text is overwritten where it lies, so that all the file's offsets still hold.
+Section numbers are those of [MS-DOC].
 """
 
 import io
@@ -10,6 +11,7 @@ from struct import unpack_from
 from typing import Final, NamedTuple
 
 from chunker.read.builder import DocumentBuilder
+from chunker.read.office.characters import raised
 from chunker.read.office.converted.doc_file import (
     AGAINST_STYLE,
     AS_STYLE,
@@ -30,6 +32,10 @@ _WORD_97: Final = 0xA5EC
 _IS_ENCRYPTED: Final = 0x100
 _USES_SECOND_TABLE: Final = 0x200
 _CHARACTER_STYLE: Final = 0x4A30  # sprmCIstd
+_HEIGHT: Final = 0x2A48  # sprmCIss
+_SUPERSCRIPT: Final = 1
+# Text of one byte a character can take only ASCII, which is the same in every code page.
+_STAND_INS: Final = (*b"`^|~{}\\<>@#$_=+[]QXZqz!;&?%JKjx", *range(0xE100, 0xE180))
 _MOST_BASES: Final = 50  # styles that are based on each other in a circle have no last one
 
 
@@ -39,7 +45,8 @@ class _Unseen(NamedTuple):
     rule: str
 
 
-def shown_part(data: bytes, builder: DocumentBuilder) -> bytes:
+def shown_part(data: bytes, builder: DocumentBuilder) -> tuple[bytes, dict[int, str]]:
+    """The file, and what the characters stand for that now open its exponents."""
     import olefile
 
     file = io.BytesIO(data)
@@ -58,10 +65,11 @@ def shown_part(data: bytes, builder: DocumentBuilder) -> bytes:
         for position, beyond, rule in [*runs, *_unseen_notes(source, runs)]:
             for offsets in source.offsets(position, beyond):
                 _overwrite(shown, offsets, rule, builder)
+        stand_ins = _mark_exponents(source, shown)
         if shown == stream:
-            return data
+            return data, {}
         storage.write_stream("WordDocument", bytes(shown))
-        return file.getvalue()
+        return file.getvalue(), stand_ins
 
 
 def _unseen_runs(source: DocFile, builder: DocumentBuilder) -> Iterator[_Unseen]:
@@ -100,6 +108,33 @@ def _is_hidden(run: TextRun, styles: dict[int, DocStyle]) -> bool:
     return is_hidden
 
 
+def _mark_exponents(source: DocFile, stream: bytearray) -> dict[int, str]:
+    """There is no room for a mark, so their first characters make way for unused ones."""
+    places = [
+        list(source.offsets(run.position, run.beyond))
+        for run in source.runs()
+        if run.properties.get(_HEIGHT) == _SUPERSCRIPT
+    ]
+    if not places:
+        return {}
+    used = {code for each in source.offsets(0, len(stream)) for code in _codes(stream, each)}
+    unused = [code for code in _STAND_INS if code not in used]
+    stand_ins: dict[tuple[int, int], int] = {}  # by the character and its width
+    for first, *others in filter(None, places):
+        text = "".join([chr(code) for each in (first, *others) for code in _codes(stream, each)])
+        if first and raised(text) != text:
+            key = ord(text[0]), first.step
+            if key not in stand_ins and unused and (first.step > 1 or unused[0] < 0x80):
+                stand_ins[key] = unused.pop(-1 if first.step > 1 else 0)
+            code = stand_ins.get(key, key[0])
+            stream[first.start : first.start + first.step] = code.to_bytes(first.step, "little")
+    return {stand_in: f"^{chr(code)}" for (code, _), stand_in in stand_ins.items()}
+
+
+def _codes(stream: bytearray, offsets: range) -> list[int]:
+    return [int.from_bytes(stream[at : at + offsets.step], "little") for at in offsets]
+
+
 def _switched(properties: Properties, code: int, in_style: bool) -> bool:
     """A switch is on or off, or is set as the style has it or against that (2.9.327)."""
     operand = properties.get(code, AS_STYLE)
@@ -110,7 +145,6 @@ def _overwrite(stream: bytearray, offsets: range, rule: str, builder: DocumentBu
     """Control characters stay: they end paragraphs, cells and fields."""
     width = offsets.step
     filler = ord(_FILLER).to_bytes(width, "little")
-    for at in offsets:
-        code = int.from_bytes(stream[at : at + width], "little")
+    for at, code in zip(offsets, _codes(stream, offsets), strict=True):
         if (code >= ord(" ") or code == _PICTURE) and builder.drops(rule, _FILLER):
             stream[at : at + width] = filler

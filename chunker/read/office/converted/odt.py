@@ -8,7 +8,7 @@ from turbohtml import Element, Html
 
 from chunker.blocks import ParsedDocument
 from chunker.read.builder import DocumentBuilder
-from chunker.read.office import opendocument, xml
+from chunker.read.office import opendocument
 from chunker.read.office.asides import add_asides
 from chunker.read.office.converted.blocks import add_converted
 from chunker.read.office.package import Package, reading
@@ -30,6 +30,7 @@ def read_odt(raw: RawDocument) -> ParsedDocument:
         comments = opendocument.take(body, opendocument.COMMENTS)
         deletions = opendocument.take(body, ("text:deletion",))
         _remove_unseen(package, root, body, builder)
+        opendocument.mark_exponents(package, root)
         add_converted(builder, _repacked(package, root), "odt")
     add_asides(builder, "tracked-deletions", deletions)
     add_asides(builder, "comments", comments)
@@ -42,10 +43,7 @@ def _remove_unseen(
     for listing in list(body.iter_elements(_LISTINGS)):
         if builder.drops("table-of-contents", opendocument.text_of(listing)):
             listing.extract()
-    styles = xml.parse(package.text("styles.xml")) if "styles.xml" in package else root
-    hidden = _hidden_styles(
-        [*styles.iter_elements("style:style"), *root.iter_elements("style:style")]
-    )
+    hidden = opendocument.text_styles(package, root, "text:display", "none")
     for element in list(body.iter_elements(("text:p", "text:h", "text:span", "text:section"))):
         is_hidden = (
             element.attr("text:style-name") in hidden or element.attr("text:display") == "none"
@@ -62,12 +60,3 @@ def _repacked(package: Package, content: Element) -> bytes:
             if part != "content.xml" and part.endswith((".xml", "mimetype")):
                 copy.writestr(part, package.data(part))
     return file.getvalue()
-
-
-def _hidden_styles(styles: list[Element]) -> set[str]:
-    hidden: set[str] = set()
-    for style in styles:  # a style comes after the one that it is based on
-        display = xml.attribute(style, "style:text-properties", "text:display")
-        if display == "none" or (not display and style.attr("style:parent-style-name") in hidden):
-            hidden.add(style.attr("style:name") or "")
-    return hidden

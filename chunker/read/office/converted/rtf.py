@@ -1,10 +1,11 @@
-"""An RTF file without what Word does not show."""
+"""An RTF file without what Word does not show, and with its exponents marked."""
 
 import re
 from collections.abc import Iterator
 from typing import Final, NamedTuple
 
 from chunker.read.builder import DocumentBuilder
+from chunker.read.office.characters import raised
 
 _MAY_HAVE_UNSEEN: Final = re.compile(rb"\\(?:v|deleted)1?(?![a-z\d])|\bTOC\b")
 _TOKEN: Final = re.compile(rb"(?s)\\(?P<word>[a-zA-Z]+)(?P<value>-?\d+)? ?|\\'..|\\.|[{}]|[^\\{}]+")
@@ -14,6 +15,8 @@ _LISTING_FIELD: Final = re.compile(
 _CHARACTER_WORDS: Final = frozenset(
     b"u emdash endash lquote rquote ldblquote rdblquote bullet tab line".split()
 )
+_HEIGHT_WORDS: Final = (b"super", b"sub", b"nosupersub", b"plain")
+_ENDS_OF_RUN: Final = _CHARACTER_WORDS | {b"par", b"cell"}
 _NOT_TEXT: Final = (b"stylesheet", b"pict", b"xe", b"tc")  # nor is a group that opens with \*
 _INNER_TEXTS: Final = (b"footnote", b"shptxt")  # but these are, wherever they stand
 _STYLE_WORDS: Final = (b"s", b"cs")  # of a paragraph, and of characters
@@ -57,12 +60,45 @@ def shown_part(data: bytes, builder: DocumentBuilder) -> bytes:
             settings = settings._replace(outer_rules=("table-of-contents",))
         elif word and word not in _CHARACTER_WORDS:
             settings = _changed(settings, word, value, hidden_styles)
-        elif rules := settings.rules():
-            characters = "?" if text.startswith(b"\\") else text.strip(b"\r\n").decode("latin-1")
-            if any(builder.drops(rule, characters) for rule in sorted(rules)):
-                text = b"{}"  # ends the control word before it, as the text did
+        elif any(builder.drops(rule, _characters(text, None)) for rule in sorted(settings.rules())):
+            text = b"{}"  # ends the control word before it, as the text did
         kept.append(text)
     return b"".join(kept)
+
+
+def with_exponents(data: bytes) -> bytes:
+    """anydoc does not say which text is raised, so the marks go in before it reads the file."""
+    if b"\\super" not in data:
+        return data
+    kept: list[bytes] = []
+    outer: list[bool] = []
+    is_raised, first, exponent = False, 0, ""
+    previous = None
+    for text, word, value, _ in _tokens(data + b"\\par", 0):
+        if text == b"{":
+            outer.append(is_raised)
+        elif text == b"}":
+            is_raised = outer.pop() if outer else False
+        elif word in _HEIGHT_WORDS:
+            is_raised = word == b"super" and value != b"0"
+        elif is_raised and (word == b"u" or not word):
+            first = first if exponent else len(kept)
+            exponent += _characters(text, value, has_fallback=previous == b"u")
+        elif exponent and (word in _ENDS_OF_RUN or (not word and text.strip(b"\r\n"))):
+            if raised(exponent) != exponent:
+                kept[first] = b"^" + kept[first]
+            exponent = ""
+        kept.append(text)
+        previous = word
+    return b"".join(kept[:-1])  # less the last \par, which was there only to end a run
+
+
+def _characters(text: bytes, code: bytes | None, has_fallback: bool = False) -> str:
+    """After a character that is given by its code comes one more, for readers that lack it."""
+    if code:
+        return chr(int(code) % 0x10000)
+    characters = "?" if text.startswith(b"\\") else text.strip(b"\r\n").decode("latin-1")
+    return characters[has_fallback:]
 
 
 def _tokens(data: bytes, position: int) -> Iterator[tuple[bytes, bytes | None, bytes | None, int]]:

@@ -1,16 +1,19 @@
 """The sheets of an XLS file, through xlrd, which gives each cell's format and what is hidden."""
 
 import io
+from itertools import pairwise
 from typing import Any
 
 from chunker.blocks import ParsedDocument
 from chunker.read.builder import DocumentBuilder
-from chunker.read.office.characters import struck
+from chunker.read.office.characters import raised, struck
 from chunker.read.office.package import HAS_PASSWORD, reading
 from chunker.read.office.sheets.number_formats import BUILT_IN, NumberFormat, number_format
 from chunker.read.office.sheets.sheet import Sheet, add_sheets
 from chunker.read.office.tables import GridRow
 from chunker.read.raw import RawDocument
+
+_SUPERSCRIPT = 1
 
 
 def read_binary_workbook(raw: RawDocument) -> ParsedDocument:
@@ -34,9 +37,10 @@ def read_binary_workbook(raw: RawDocument) -> ParsedDocument:
 
 class _Style:
     def __init__(
-        self, format: NumberFormat, is_bold: bool = False, is_struck: bool = False
+        self, format: NumberFormat, font: int = 0, is_bold: bool = False, is_struck: bool = False
     ) -> None:
         self.format = format
+        self.font = font
         self.is_bold = is_bold
         self.is_struck = is_struck
 
@@ -51,7 +55,7 @@ def _style(book: Any, record: Any) -> _Style:
     if record.font_index >= len(book.font_list):
         return _Style(format)
     font = book.font_list[record.font_index]
-    return _Style(format, font.weight > 500, bool(font.struck_out))
+    return _Style(format, record.font_index, font.weight > 500, bool(font.struck_out))
 
 
 def _read_sheet(source: Any, styles: dict[int, _Style]) -> Sheet:
@@ -66,7 +70,10 @@ def _read_sheet(source: Any, styles: dict[int, _Style]) -> Sheet:
             if value == "":
                 continue
             style = styles.get(source.cell_xf_index(number, column), plain)
-            if kind == xlrd.XL_CELL_TEXT:
+            runs = source.rich_text_runlist_map.get((number, column))
+            if kind == xlrd.XL_CELL_TEXT and runs:
+                text = style.format.text(_rich_text(value, style.font, runs, source.book).strip())
+            elif kind == xlrd.XL_CELL_TEXT:
                 text = style.format.text(value.strip())
             elif kind == xlrd.XL_CELL_BOOLEAN:
                 text = "TRUE" if value else "FALSE"
@@ -75,7 +82,7 @@ def _read_sheet(source: Any, styles: dict[int, _Style]) -> Sheet:
             else:
                 text = style.format.number(value)
             if text:
-                cells[column] = struck(text) if style.is_struck else text
+                cells[column] = struck(text) if style.is_struck and not runs else text
                 if style.is_bold:
                     sheet.grid.emphasised.add((number, column))
         if cells:
@@ -86,3 +93,13 @@ def _read_sheet(source: Any, styles: dict[int, _Style]) -> Sheet:
     sheet.hidden_columns = {index for index, each in source.colinfo_map.items() if each.hidden}
     sheet.comments = [note.text for note in source.cell_note_map.values()]
     return sheet
+
+
+def _rich_text(text: str, first_font: int, runs: list[tuple[int, int]], book: Any) -> str:
+    """`runs` says from which character each other font holds."""
+    parts = []
+    for (start, index), (end, _) in pairwise([(0, first_font), *runs, (len(text), 0)]):
+        part, font = text[start:end], book.font_list[min(index, len(book.font_list) - 1)]
+        part = raised(part) if font.escapement == _SUPERSCRIPT else part
+        parts.append(struck(part) if font.struck_out else part)
+    return "".join(parts).replace("~~~~", "")

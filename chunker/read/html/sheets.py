@@ -1,0 +1,72 @@
+"""The rules of a page's own style sheets, and the classes that hide, strike or raise text."""
+
+import re
+from collections.abc import Iterator
+from typing import Final, NamedTuple
+
+_COMMENT: Final = re.compile(r"/\*.*?(?:\*/|\Z)|<!--|-->", re.DOTALL)
+_UP_TO_BRACE: Final = re.compile(r"([^{}]*+)([{}]|\Z)")
+ONE_CLASS: Final = re.compile(r"(?P<tag>(?:[A-Za-z]\w*+)?)\.(?P<name>[\w-]++)")
+_NAME: Final = re.compile(r"([.#])([\w-]++)")
+_VISIBILITY: Final = re.compile(r"(?<![\w-])(?:display|visibility)\s*+:\s*+([\w-]*+)")
+_STRIKES: Final = re.compile("line-through")
+# Some programs shrink an exponent and move it up, in place of saying that it is one.
+_RAISES: Final = re.compile(r"vertical-align\s*+:\s*+super|\A(?=[^\0]*font-size)[^\0]*\stop: ?-")
+_MOST_CLASSES: Final = 200  # of each kind, since every element is tested for each
+
+
+class CssRule(NamedTuple):
+    selector: str
+    declarations: str
+    is_conditional: bool  # it stands inside @media or the like
+
+
+def css_rules(sheets: list[str]) -> Iterator[CssRule]:
+    """One for each selector."""
+    opened: list[str] = []
+    for text, brace in _UP_TO_BRACE.findall(_COMMENT.sub("", "".join(sheets))):
+        if brace == "{":
+            opened.append(text.rpartition(";")[2])
+        elif opened:
+            for selector in opened.pop().split(","):
+                yield CssRule(selector.strip(), text, bool(opened))
+
+
+def struck_selectors(sheets: list[str]) -> list[str]:
+    return _selectors(_classes([s for s in sheets if "line-through" in s], _STRIKES))
+
+
+def raised_selectors(sheets: list[str]) -> list[str]:
+    classes = _classes([sheet for sheet in sheets if "vertical-align" in sheet], _RAISES)
+    return [f"span:is({selector})" for selector in _selectors(classes)]
+
+
+def hidden_selector(sheets: list[str]) -> str:
+    """For the elements that a class hides, unless any rule or their own style may show them."""
+    hiding = []
+    shown: set[tuple[str, str]] = set()
+    for selector, declarations, is_conditional in css_rules(sheets):
+        values = set(_VISIBILITY.findall(declarations.lower()))
+        if values - {"none", "hidden", "visible"} or values == {"visible"}:
+            shown.update(_NAME.findall(selector))
+        elif values and not is_conditional and (found := ONE_CLASS.fullmatch(selector)):
+            hiding.append(found)
+    if not hiding:
+        return ""
+    exceptions = ["[role=tabpanel]", "[style*=display i]", "[style*=visibility i]"]
+    exceptions += [f"[{'id' if sign == '#' else 'class'}~='{name}']" for sign, name in shown]
+    if len(exceptions) > _MOST_CLASSES:
+        return ""
+    return f":is({', '.join(_selectors(hiding))}):not({', '.join(exceptions)})"
+
+
+def _classes(sheets: list[str], declaration: re.Pattern[str]) -> list[re.Match[str]]:
+    return [
+        found
+        for selector, declarations, _ in css_rules(sheets)
+        if (found := ONE_CLASS.fullmatch(selector)) and declaration.search(declarations)
+    ]
+
+
+def _selectors(classes: list[re.Match[str]]) -> list[str]:
+    return [f"{found['tag']}[class~='{found['name']}']" for found in classes[:_MOST_CLASSES]]
