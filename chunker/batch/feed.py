@@ -20,12 +20,15 @@ OPS = ("add", "update", "delete")
 
 # `same_text_as` is the id under which an index may already hold a chunk's embedding.
 # `is_pending` marks a change from an earlier run, until this run meets its source.
+# `announced` holds, for as long, the changes of a run that did not get to commit its output.
 SCHEMA = """
 CREATE TABLE feed (
     id PRIMARY KEY, op, source, text_hash, same_text_as, is_pending, chunk, compared_with
 );
 CREATE INDEX pending_by_source ON feed (source) WHERE is_pending;
 CREATE INDEX deleted_by_text ON feed (text_hash) WHERE op = 'delete';
+CREATE TABLE announced (id PRIMARY KEY, op, source);
+CREATE INDEX announced_by_source ON announced (source);
 """
 
 
@@ -39,6 +42,7 @@ class Feed:
             os.fsencode(str(resolved(previous))), digest_size=4
         ).hexdigest()
         self.pending = 0  # how many changes were found waiting
+        self._has_announced = False
 
     def load_pending(self, path: AnyPath) -> None:
         for number, change in enumerate(read_rows(path), 1):
@@ -54,14 +58,35 @@ class Feed:
             )
             self.pending += 1
 
+    def load_announced(self, changes: Iterator[Row]) -> None:
+        rows = ((change["id"], change["op"], change["source"]) for change in changes)
+        query = "INSERT OR REPLACE INTO announced VALUES (?, ?, ?)"
+        self._has_announced = self._database.executemany(query, rows).rowcount > 0
+
+    def announcements(self) -> Iterator[bytes]:
+        """This run's changes, without their chunks."""
+        query = "SELECT op, id, source FROM feed WHERE NOT is_pending"
+        return (to_lines([_change(*change)]) for change in self._database.execute(query))
+
     def pending_ops(self, source: str) -> dict[str, str]:
         """What earlier runs have asked for each id of a source."""
-        query = "SELECT id, op FROM feed WHERE is_pending AND source = ?"
-        return dict(self._database.execute(query, [source])) if self.pending else {}
+        ops: dict[str, str] = {}
+        if self._has_announced:
+            ops.update(
+                self._database.execute("SELECT id, op FROM announced WHERE source = ?", [source])
+            )
+            self._database.execute("DELETE FROM announced WHERE source = ?", [source])
+        if self.pending:
+            query = "SELECT id, op FROM feed WHERE is_pending AND source = ?"
+            ops.update(self._database.execute(query, [source]))
+        return ops
 
     def unmet_sources(self) -> list[str]:
         """Sources that an earlier run added after the same comparison, and this run has not met."""
-        query = "SELECT DISTINCT source FROM feed WHERE is_pending AND compared_with = ?"
+        query = """
+            SELECT source FROM feed WHERE is_pending AND compared_with = ?
+            UNION SELECT source FROM announced
+        """
         return [source for (source,) in self._database.execute(query, [self._compared_with])]
 
     def put(self, op: str, id: str, source: str, row: Row | None) -> None:

@@ -13,6 +13,7 @@ from chunker.batch import changes, feed
 from chunker.batch.changes import Comparison
 from chunker.batch.documents import Failure
 from chunker.batch.feed import Feed
+from chunker.batch.journal import Journal
 from chunker.batch.output import before_rows, chunk_rows, open_rows
 from chunker.batch.previous import KeptChunks, PreviousChunks
 from chunker.batch.run import Run
@@ -93,6 +94,7 @@ class Job:
             check_replaceable(self.report, OutputKind.REPORT)
             if isinstance(self.report, Path) and not self.report.parent.is_dir():
                 raise ChunkerError(f"cannot write {self.report}: there is no such folder")
+        journal = Journal(self.output) if self.changes and not is_stream(self.output) else None
         with ExitStack() as stack:
             # Files are committed last to first: a kill after the changes but before the output
             # makes the next run find the same changes again, where the reverse would lose them.
@@ -103,6 +105,8 @@ class Job:
             stack.enter_context(previous)
             if self.previous:
                 self._start_comparison(previous, stack)
+            if self.feed and journal:
+                self.feed.load_announced(journal.read())
             try:
                 self._write_chunks(run, watch, previous, write, write_before)
             except BaseException:
@@ -113,8 +117,13 @@ class Job:
             if objection := self._objection(run):
                 untouched = "" if is_stream(self.output) else f"; {self.output} was not written"
                 raise RefusalError(objection + untouched)
-            for line in self.feed.lines() if self.feed else ():
-                write_changes(line)
+            if self.feed:
+                if journal:
+                    journal.write(self.feed.announcements())
+                for line in self.feed.lines():
+                    write_changes(line)
+        if journal:
+            journal.clear()
 
     def _find_old_chunks(self) -> AnyPath | None:
         """`previous`, or else the output that is about to be replaced."""

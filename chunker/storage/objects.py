@@ -33,6 +33,9 @@ class ObjectPath:
     def __truediv__(self, name: str) -> "ObjectPath":
         return ObjectPath(self.scheme, f"{self.key}/{name}")
 
+    def with_name(self, name: str) -> "ObjectPath":
+        return ObjectPath(self.scheme, f"{self.key.rpartition('/')[0]}/{name}")
+
     @property
     def name(self) -> str:
         return self.key.rpartition("/")[2]
@@ -80,6 +83,10 @@ class ObjectPath:
         limits = {"chunksize": BLOCK_BYTES, "max_concurrency": 4} if self.scheme == "s3" else {}
         with self._store() as store:
             store.put_file(str(file), str(self), **limits)
+
+    def unlink(self) -> None:
+        with self._store() as store:
+            store.rm_file(str(self))
 
     def walk(self) -> Iterator[tuple[str, int]]:
         """The name below this folder and the size of every object in it, in order of name."""

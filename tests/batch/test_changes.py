@@ -196,10 +196,7 @@ def test_deleting_most_sources_needs_a_flag():
     assert rows("out.jsonl") == []
 
 
-def test_a_kill_between_the_two_commits_loses_no_change(monkeypatch):
-    tree("a.md")
-    rerun()
-    tree("b.md")
+def killed_between_the_two_commits(monkeypatch):
     replace = Path.replace
 
     def die_at_the_output(self, target):
@@ -209,9 +206,32 @@ def test_a_kill_between_the_two_commits_loses_no_change(monkeypatch):
 
     with monkeypatch.context() as patch:
         patch.setattr(Path, "replace", die_at_the_output)
-        assert ops(rerun(status=1)[1]) == {("add", "b.md")}
+        return rerun(status=1)[1]
+
+
+def test_a_kill_between_the_two_commits_loses_no_change(monkeypatch):
+    tree("a.md")
+    rerun()
+    tree("b.md")
+    assert ops(killed_between_the_two_commits(monkeypatch)) == {("add", "b.md")}
     assert sources("out.jsonl") == ["a.md"]
     assert ops(rerun()[1]) == {("add", "b.md")}
+    assert rerun()[1] == []
+    assert list(Path().glob(".out*")) == []
+
+
+def test_what_a_killed_run_announced_is_undone_though_its_feed_is_gone(monkeypatch):
+    tree("a.md")
+    index = {change["id"] for change in rerun()[1]}
+    before, original = set(index), Path("docs/a.md").read_text()
+    tree("b.md")
+    Path("docs/a.md").write_text("Edited.")
+    announced = killed_between_the_two_commits(monkeypatch)
+    Path("docs/b.md").unlink()
+    Path("docs/a.md").write_text(original)
+    for change in [*announced, *rerun()[1]]:
+        (index.discard if change["op"] == "delete" else index.add)(change["id"])
+    assert index == before
 
 
 def test_a_corrupt_previous_file_is_not_a_first_run():
