@@ -19,7 +19,7 @@ from typing import Final
 _FAR_LEFT: Final = -(1 << 62)
 
 # Pieces that no cut may part. It is a tuple because there is one for nearly every block.
-Run = tuple[
+PieceRun = tuple[
     int,  # stop: the piece after it, which is the first of the next run
     int,  # start: the position, in tokens, of a chunk that opens with it
     int,  # end: the position of a chunk that closes with it
@@ -78,7 +78,7 @@ class _Envelope:
         return _Envelope(self.parabolas[first:], self.lowest_past[first:], self.slack)
 
 
-def cheapest_cuts(runs: list[Run], target: int, cap: int) -> list[int]:
+def cheapest_cuts(runs: list[PieceRun], target: int, cap: int) -> list[int]:
     """The first piece of each chunk.
 
     Sections must nest, each run must fit on its own, and no run may end before the one above it.

@@ -7,7 +7,7 @@ from chunker.cuts import CutReason
 from chunker.split.boundaries import INSIDE_SENTENCE
 from chunker.split.outline import Scope
 from chunker.split.pieces import Piece
-from chunker.split.plan import Run
+from chunker.split.plan import PieceRun
 from chunker.split.prices import Prices
 
 _AFTER_HEADING: Final = CutReason.AFTER_HEADING
@@ -17,14 +17,14 @@ _LOST_SPACE: Final = 2  # tokens that a word can gain when it opens a chunk, wit
 
 def runs_of(
     pieces: list[Piece], prices: Prices, overlap: int, room: int
-) -> tuple[list[Run], list[int]]:
+) -> tuple[list[PieceRun], list[int]]:
     """The runs, and by the first piece of each, the tokens that it leaves for context.
 
     A piece is in one run with the headings just above it, if they fit together. The walk goes
     backwards, since a run's figures depend on what follows it. Positions count tokens.
     """
     by_reason = prices.by_reason
-    runs: list[Run] = []
+    runs: list[PieceRun] = []
     spares = [0] * len(pieces)
     exits: dict[Block | None, int] = {}  # by the heading or term that opens a scope
     index = stop = exit = len(pieces)
