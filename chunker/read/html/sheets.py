@@ -11,7 +11,7 @@ _NAME: Final = re.compile(r"([.#])([\w-]++)")
 _VISIBILITY: Final = re.compile(r"(?<![\w-])(?:display|visibility)\s*+:\s*+([\w-]*+)")
 _STRIKES: Final = re.compile("line-through")
 # Some programs shrink an exponent and move it up, in place of saying that it is one.
-_RAISES: Final = re.compile(r"vertical-align\s*+:\s*+super|\A(?=[^\0]*font-size)[^\0]*\stop: ?-")
+_RAISES: Final = re.compile(r"vertical-align\s*+:\s*+super|\A(?=[^\0]*font-size)[^\0]*\stop: -")
 _MOST_CLASSES: Final = 200  # of each kind, since every element is tested for each
 
 
@@ -37,7 +37,9 @@ def struck_selectors(sheets: list[str]) -> list[str]:
 
 
 def raised_selectors(sheets: list[str]) -> list[str]:
-    classes = _classes([sheet for sheet in sheets if "vertical-align" in sheet], _RAISES)
+    classes = _classes(
+        [sheet for sheet in sheets if "super" in sheet or " top: -" in sheet], _RAISES
+    )
     return [f"span:is({selector})" for selector in _selectors(classes)]
 
 
