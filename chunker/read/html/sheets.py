@@ -4,14 +4,11 @@ import re
 from collections.abc import Iterator
 from typing import Final, NamedTuple
 
-_COMMENT: Final = re.compile(r"/\*.*?(?:\*/|\Z)|<!--|-->", re.DOTALL)
+_COMMENT: Final = re.compile(r"/\*.*?(?:\*/|\Z)", re.DOTALL)
 _UP_TO_BRACE: Final = re.compile(r"([^{}]*+)([{}]|\Z)")
 ONE_CLASS: Final = re.compile(r"(?P<tag>(?:[A-Za-z]\w*+)?)\.(?P<name>[\w-]++)")
 _NAME: Final = re.compile(r"([.#])([\w-]++)")
 _VISIBILITY: Final = re.compile(r"(?<![\w-])(?:display|visibility)\s*+:\s*+([\w-]*+)")
-_STRIKES: Final = re.compile("line-through")
-# Some programs shrink an exponent and move it up, in place of saying that it is one.
-_RAISES: Final = re.compile(r"vertical-align\s*+:\s*+super|\A(?=[^\0]*font-size)[^\0]*\stop: -")
 _MOST_CLASSES: Final = 200  # of each kind, since every element is tested for each
 
 
@@ -24,7 +21,7 @@ class CssRule(NamedTuple):
 def css_rules(sheets: list[str]) -> Iterator[CssRule]:
     """One for each selector."""
     opened: list[str] = []
-    for text, brace in _UP_TO_BRACE.findall(_COMMENT.sub("", "".join(sheets))):
+    for text, brace in _UP_TO_BRACE.findall(_without_comments(sheets)):
         if brace == "{":
             opened.append(text.rpartition(";")[2])
         elif opened:
@@ -32,14 +29,18 @@ def css_rules(sheets: list[str]) -> Iterator[CssRule]:
                 yield CssRule(selector.strip(), text, bool(opened))
 
 
+def _without_comments(sheets: list[str]) -> str:
+    return _COMMENT.sub("", "".join(sheets)).replace("<!--", "").replace("-->", "")
+
+
 def struck_selectors(sheets: list[str]) -> list[str]:
-    return _selectors(_classes([s for s in sheets if "line-through" in s], _STRIKES))
+    return _selectors(_classes_with(sheets, "line-through"))
 
 
 def raised_selectors(sheets: list[str]) -> list[str]:
-    classes = _classes(
-        [sheet for sheet in sheets if "super" in sheet or " top: -" in sheet], _RAISES
-    )
+    """Some programs shrink an exponent and move it up, in place of saying that it is one."""
+    classes = _classes_with(sheets, "super", "vertical-align")
+    classes += _classes_with(sheets, " top: -", "font-size")
     return [f"span:is({selector})" for selector in _selectors(classes)]
 
 
@@ -62,11 +63,14 @@ def hidden_selector(sheets: list[str]) -> str:
     return f":is({', '.join(_selectors(hiding))}):not({', '.join(exceptions)})"
 
 
-def _classes(sheets: list[str], declaration: re.Pattern[str]) -> list[re.Match[str]]:
+def _classes_with(sheets: list[str], *words: str) -> list[re.Match[str]]:
+    """Those whose declarations have all the words. The other rules are not even parsed."""
+    rules = _without_comments([sheet for sheet in sheets if words[0] in sheet]).split("}")
+    likely = [f"{rule}}}" for rule in rules if words[0] in rule]
     return [
         found
-        for selector, declarations, _ in css_rules(sheets)
-        if (found := ONE_CLASS.fullmatch(selector)) and declaration.search(declarations)
+        for selector, declarations, _ in css_rules(likely)
+        if (found := ONE_CLASS.fullmatch(selector)) and all(word in declarations for word in words)
     ]
 
 

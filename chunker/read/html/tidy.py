@@ -25,8 +25,8 @@ _OTHER_SPELLINGS: Final = f"[role]:is({_ROLES}), {_DOXYGEN_CODE}, {_BADGES}, {_C
 
 def apply_drop_rules(root: Element, sheets: list[str], rules: Rules, dropped: Counter[str]) -> None:
     """One search serves for the other spellings too, as a search costs more than what it finds."""
-    struck = ", ".join([_STRUCK, *struck_selectors(sheets)])
-    raised = ", ".join([_RAISED, *raised_selectors(sheets)])
+    struck = ", ".join([_STRUCK, *struck_selectors(sheets)]) if sheets else _STRUCK
+    raised = ", ".join([_RAISED, *raised_selectors(sheets)]) if sheets else _RAISED
     selected = root.select(", ".join([*rules.selectors.values(), _OTHER_SPELLINGS, struck, raised]))
     # Rules that also test the text are narrower, so they are the ones that count what they match.
     tests = [(name, css, rules.drop_only.get(name)) for name, css in rules.selectors.items()]
