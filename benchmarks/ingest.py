@@ -11,6 +11,7 @@ import tempfile
 import time
 from math import ceil
 from pathlib import Path
+from statistics import median
 from typing import NamedTuple
 
 import click
@@ -103,7 +104,11 @@ def main(folder: str, megabytes: int, runs: int, memory: bool) -> None:
         alone, one, two = map(min, zip(*rounds, strict=True))
         print(f"small file {start.wall:6.2f} s ({start.cpu:.2f} s of CPU)")
         print(f"library    {size / alone:6.1f} MB a CPU second")
-        print(f"one job    {size / one.cpu:6.1f} MB a CPU second, {alone / one.cpu:.0%} of that")
+        print(f"one job    {size / one.cpu:6.1f} MB a CPU second")
+        # A machine's speed drifts, so each run is also set against the library's just before it.
+        shares = sorted(seconds / job.cpu for seconds, job, _ in rounds)
+        low, middle, high = shares[0], median(shares), shares[-1]
+        print(f"           {middle:.0%} of the library's rate, from {low:.0%} to {high:.0%}")
         print(f"two jobs   {one.wall / two.wall:6.2f} times as fast, in {two.wall:.1f} s")
         print(f"           for {two.cpu / one.cpu:.0%} of the CPU time")
         notes, out = Path(scratch, "notes"), out.with_stem("notes")
