@@ -346,3 +346,21 @@ class TestBinaryFormats:
         data = workbook([["What", "Much"], ["Pump", ""], ["Oil", "5 l"]], edit=edit)
         rows = table("What | Much", "Pump | 10^3 l ~~100~~80", "Oil | ~~5 l~~")
         assert markdown(convert(data, "xlsx", format), format) == f"## Sheet\n\n{rows}"
+
+    def test_a_doc_that_claims_billions_of_lists_is_refused(self, convert):
+        def claim(stream, table):
+            struct.pack_into("<II", stream, 0x2EA, len(table) - 4, 4)
+            table[-4:] = b"\xff" * 4
+
+        data = edited_doc(convert(saved(python_docx.Document()), "docx", "doc"), claim)
+        with pytest.raises(InputError, match="more lists than it holds"):
+            chunk(data, "doc")
+
+    def test_an_xls_whose_sectors_form_a_circle_is_refused(self, convert):
+        data = bytearray(convert(workbook([["Oil"]]), "xlsx", "xls"))
+        with olefile.OleFileIO(io.BytesIO(data)) as storage:
+            assert storage.get_size("Workbook") < storage.minisectorcutoff
+            chain = (storage.first_mini_fat_sector + 1) * storage.sectorsize
+        struct.pack_into("<II", data, chain, 1, 0)
+        with pytest.raises(InputError, match="damaged"):
+            chunk(bytes(data), "xls")

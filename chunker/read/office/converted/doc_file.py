@@ -26,6 +26,7 @@ _RUN_PAGES_AT: Final = 0xFA  # fcPlcfBteChpx
 _PARAGRAPH_PAGES_AT: Final = 0x102  # fcPlcfBtePapx
 _PIECES_AT: Final = 0x1A2  # fcClx
 _ENDNOTES_AT: Final = 0x20A  # fcPlcfendRef, and then fcPlcfendTxt
+_LIST_USES_AT: Final = 0x2EA  # fcPlfLfo
 
 _PAGE_BYTES: Final = 512
 _PARAGRAPH_ENTRY_BYTES: Final = 13
@@ -74,6 +75,10 @@ class DocFile:
         self._stream = stream
         self._table = table
         self._pieces = self._read_pieces()
+        # anydoc reserves memory for as many lists as the file claims, and aborts if there is none.
+        lists = self._part(_LIST_USES_AT)
+        if int.from_bytes(lists[:4], "little") > len(lists):
+            raise ValueError("it is damaged (it claims more lists than it holds)")
 
     def offsets(self, position: int, beyond: int) -> Iterator[range]:
         """Those of the characters between two positions. A range's step is their width."""

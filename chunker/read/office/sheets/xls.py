@@ -7,7 +7,7 @@ from typing import Any
 from chunker.blocks import ParsedDocument
 from chunker.read.builder import DocumentBuilder
 from chunker.read.office.characters import raised, struck
-from chunker.read.office.package import HAS_PASSWORD, reading
+from chunker.read.office.package import COMPOUND_FILE, HAS_PASSWORD, reading
 from chunker.read.office.sheets.number_formats import BUILT_IN, NumberFormat, number_format
 from chunker.read.office.sheets.sheet import Sheet, add_sheets
 from chunker.read.office.tables import GridRow
@@ -23,7 +23,7 @@ def read_binary_workbook(raw: RawDocument) -> ParsedDocument:
     with reading(raw):
         try:
             book = xlrd.open_workbook(
-                file_contents=raw.data,
+                file_contents=_workbook_stream(raw.data),
                 formatting_info=True,
                 ragged_rows=True,
                 logfile=io.StringIO(),  # it would print its warnings among the chunks
@@ -33,6 +33,19 @@ def read_binary_workbook(raw: RawDocument) -> ParsedDocument:
         styles = dict(enumerate(_style(book, each) for each in book.xf_list))
         add_sheets(builder, (_read_sheet(source, styles) for source in book.sheets()))
     return builder.document
+
+
+def _workbook_stream(data: bytes) -> bytes:
+    """xlrd can unpack it too, but never returns where damage has made its sectors a circle."""
+    import olefile
+
+    if not data.startswith(COMPOUND_FILE):  # the oldest workbooks are only this stream
+        return data
+    with olefile.OleFileIO(io.BytesIO(data)) as storage:
+        for name in ("Workbook", "Book"):
+            if storage.exists(name) and (stream := storage.openstream(name).read()):
+                return bytes(stream)
+    raise ValueError("it holds another kind of document: check its extension")
 
 
 class _Style:
