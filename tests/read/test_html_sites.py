@@ -167,6 +167,8 @@ HIDING = "<style>p.aside { DISPLAY: none !important }</style>"
         (HIDING, '<p class="x aside">', False),
         ("<style>.aside{visibility:hidden}</style>", '<p class="aside">', False),
         (HIDING, '<div class="aside">', True),
+        (HIDING + "<style>input:checked + p{display:block}</style>", '<p class="aside">', True),
+        (HIDING + "<style>img, td > a{display:block}</style>", '<p class="aside">', False),
         (HIDING, '<p class="aside" style="display: block">', True),
         (HIDING + "<style>.open{display:block}</style>", '<p class="aside open">', True),
         (HIDING + "<style>input:checked ~ .aside{display:flex}</style>", '<p class="aside">', True),

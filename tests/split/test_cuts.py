@@ -61,3 +61,11 @@ def test_each_price_decides_its_golden(reason, tmp_path):
 def test_each_rule_of_the_plan_decides_its_golden(rule, tmp_path):
     name = f"plan-{rule}"
     assert recut_with(name, f"plan.{rule} = {PLAN_RULES[rule]}", tmp_path) != read_golden(name)
+
+
+@pytest.mark.parametrize("lead_in", ["Run this:", "**Run this:**", "実行します："])
+def test_a_colon_announces_through_emphasis(lead_in, tmp_path):
+    rules = tmp_path / "rules.toml"
+    rules.write_text("prices.colon = -100")
+    result = Chunker(64, rules=rules).explain(f"{lead_in}\n\n```\ndrain\n```")
+    assert [cut.reason for cut in result.cuts] == ["start", "colon"]

@@ -8,6 +8,8 @@ _COMMENT: Final = re.compile(r"/\*.*?(?:\*/|\Z)", re.DOTALL)
 _UP_TO_BRACE: Final = re.compile(r"([^{}]*+)([{}]|\Z)")
 ONE_CLASS: Final = re.compile(r"(?P<tag>(?:[A-Za-z]\w*+)?)\.(?P<name>[\w-]++)")
 _NAME: Final = re.compile(r"([.#])([\w-]++)")
+_COMBINATOR: Final = re.compile(r"[\s>+~]")
+_ONLY_TAGS: Final = re.compile(r"[\w\s>+~*]*+")
 _VISIBILITY: Final = re.compile(r"(?<![\w-])(?:display|visibility)\s*+:\s*+([\w-]*+)")
 _MOST_CLASSES: Final = 200  # of each kind, since every element is tested for each
 
@@ -51,7 +53,10 @@ def hidden_selector(sheets: list[str]) -> str:
     for selector, declarations, is_conditional in css_rules(sheets):
         values = set(_VISIBILITY.findall(declarations.lower()))
         if values - {"none", "hidden", "visible"} or values == {"visible"}:
-            shown.update(_NAME.findall(selector))
+            names = _NAME.findall(_COMBINATOR.split(selector)[-1])
+            if not names and not _ONLY_TAGS.fullmatch(selector):
+                return ""  # as in `input:checked + div`, which outweighs a class and names none
+            shown.update(names)
         elif values and not is_conditional and (found := ONE_CLASS.fullmatch(selector)):
             hiding.append(found)
     if not hiding:
