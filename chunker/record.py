@@ -77,10 +77,7 @@ class Chunk:
 
     def _fields(self) -> dict[str, Any]:
         fields = vars(self).copy()
-        fields["sections"] = [  # in a fifth of the time that `_asdict` takes
-            {"heading_path": path, "anchor": anchor, "start": start, "url": url}
-            for path, anchor, start, url in self.sections
-        ]
+        fields["sections"] = [section._asdict() for section in self.sections]
         return fields
 
 

@@ -1,16 +1,12 @@
 """What simpler splitters would make of the same blocks, for a report to compare with."""
 
-from functools import partial
 from itertools import groupby
 from operator import attrgetter
-from typing import Any, Final
 
 from chunker.blocks import Block
 from chunker.explanation import BaselineChunk
+from chunker.record import Kind
 from chunker.split.pieces import Piece
-
-# `BaselineChunk(*fields)` in a third of the time, as it runs no Python.
-_AS_CHUNK: Final[Any] = partial(tuple.__new__, BaselineChunk)
 
 
 def structural_baseline(
@@ -20,28 +16,28 @@ def structural_baseline(
 
     Texts keep their closing line breaks, so their sizes are sums of sizes that are known already.
     """
-    samples: list[tuple[str, int, str]] = []
+    samples = []
     prose: list[str] = []
     used = 0
     for kind, size, text in _parts(blocks, sizes, pieces, room):
         if prose and (kind != "prose" or used + size > room):
-            samples.append(("prose", used, "".join(prose)))
+            samples.append(BaselineChunk("prose", used, "".join(prose)))
             prose, used = [], 0
         if kind == "prose":
             prose.append(text)
             used += size
         else:
-            samples.append((kind, size, text))
+            samples.append(BaselineChunk(kind, size, text))
     if prose:
-        samples.append(("prose", used, "".join(prose)))
-    return list(map(_AS_CHUNK, samples))
+        samples.append(BaselineChunk("prose", used, "".join(prose)))
+    return samples
 
 
 def _parts(
     blocks: list[Block], sizes: list[int], pieces: list[Piece], room: int
-) -> list[tuple[str, int, str]]:
+) -> list[tuple[Kind, int, str]]:
     """The kind, size and text of each block, or of each of its pieces if it is overlong prose."""
-    parts: list[tuple[str, int, str]] = []
+    parts: list[tuple[Kind, int, str]] = []
     by_block: dict[Block, list[Piece]] = {}
     for block, size in zip(blocks, sizes, strict=True):
         if size <= room or block.kind != "prose":

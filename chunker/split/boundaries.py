@@ -9,8 +9,6 @@ from collections.abc import Callable
 from itertools import accumulate
 from typing import Final, NamedTuple
 
-import regex
-
 from chunker.cuts import CutReason
 from chunker.split.sentences import sentence_ends
 
@@ -40,6 +38,8 @@ def _between_clusters(text: str, room: int) -> list[int]:
     """Boundaries of what readers see as characters: an emoji sequence is one."""
     if text.isascii():
         return _between_code_points(text, room)
+    import regex
+
     ends = [len(text) - len(text.lstrip())]
     stop = len(text.rstrip())
     while ends[-1] < stop:

@@ -6,15 +6,15 @@ from chunker.tokens import Count
 
 def size_from_pieces(draft: Draft, count: Count) -> int:
     """For an additive tokenizer, a chunk differs from its pieces only at its two ends."""
-    before, *others = draft.pieces
-    size = 0
+    head, *others = draft.pieces
+    if not others:
+        return count([draft.text])[0]
+    before, size = head, 0
     for piece in others:
         if piece.offset and before.text[-1] != "\n" and piece.text[0] != " ":
             return count([draft.text])[0]  # a token may span these two pieces
         size += piece.size
         before = piece
-    if not others:
-        return count([draft.text])[0]
 
     # The closing runs from the space before the last word.
     tail = before.text
@@ -23,7 +23,6 @@ def size_from_pieces(draft: Draft, count: Count) -> int:
     if start <= 0 or tail[start - 1].isspace():
         start = 0
     # The first piece need not be counted again if it stands unchanged at the start of a line.
-    head = draft.pieces[0]
     opening = draft.opening.removesuffix(head.text)
     if opening == draft.opening or opening[-1:] not in "\n":
         opening = draft.opening

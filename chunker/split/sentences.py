@@ -1,9 +1,7 @@
 """Where sentences end: at Unicode's sentence terminators, but not after abbreviations."""
 
 from functools import cache
-from typing import Final
-
-import regex
+from typing import Any, Final
 
 from chunker.config import load_table
 
@@ -23,9 +21,15 @@ _ENDING: Final = rf"""
         {_CLOSERS} (?!\p{{M}}) (?:{_LINE_BREAK}|(?=[^\S\n]*+\S))
       | (?<=\D．) (?!\d) (?:{_LINE_BREAK}|(?=[^\S\n]*+\S))
     )"""
-_ENDINGS: Final = regex.compile(_ENDING, regex.VERBOSE)  # `re` knows no Unicode properties
 _AFTER_CLOSING_MARK: Final = ' \t\n*_"”’»\u200e\u200f'
 _REACH: Final = 24  # characters around a full stop that decide what it is
+
+
+@cache
+def _endings() -> Any:
+    import regex  # the standard library's `re` knows no Unicode properties
+
+    return regex.compile(_ENDING, regex.VERBOSE)
 
 
 @cache
@@ -37,7 +41,7 @@ def sentence_ends(text: str) -> list[int]:
     """Offsets inside the text. A line break stays with the sentence before it."""
     has_capitals = not text.islower()
     ends = []
-    for ending in _ENDINGS.finditer(text):
+    for ending in _endings().finditer(text):
         stop, end = ending.span()
         if text[stop] != "." or _is_full_stop(text, stop, end, has_capitals):
             ends.append(end)

@@ -6,8 +6,6 @@ from collections import Counter
 from collections.abc import Callable
 from typing import Final
 
-import regex
-
 from chunker.blocks import Heading
 
 _NUMBERED: Final = re.compile(r"(.*)_([0-9]+)")
@@ -15,6 +13,8 @@ _NUMBERED: Final = re.compile(r"(.*)_([0-9]+)")
 
 def github_slugs(headings: list[Heading]) -> list[str]:
     """As github-slugger makes them. Docusaurus, Astro and Hugo follow GitHub too."""
+    import regex
+
     repeats: Counter[str] = Counter()
     slugs: dict[str, None] = {}
     for heading in headings:

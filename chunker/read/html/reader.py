@@ -13,6 +13,7 @@ from chunker.config import Rules
 from chunker.read.html import confluence, inline, tidy, xhtml
 from chunker.read.html.fonts import Fonts, promote_styled_headings
 from chunker.read.html.lines import PageLines
+from chunker.read.html.sheets import hidden_selector
 from chunker.read.html.spaces import one_line
 from chunker.read.html.spans import Spans
 from chunker.read.html.tables import TableReader
@@ -102,9 +103,9 @@ def _tidied_body(
         return Element("body"), fonts
     if is_storage_format:
         confluence.rewrite_storage_format(body, rules, document.dropped)
-    if sheets and "hidden" in rules.drops and _is_complete(page, sheets, bool(linked_sheet)):
-        tidy.drop_hidden_classes(body, sheets, document.dropped)
-    tidy.apply_drop_rules(body, sheets, rules, document.dropped)
+    is_complete = sheets and _is_complete(page, sheets, bool(linked_sheet))
+    hiding_classes = hidden_selector(sheets) if is_complete else ""
+    tidy.apply_drop_rules(body, sheets, hiding_classes, rules, document.dropped)
     tidy.drop_comments(body, rules, document.dropped)
     return body, fonts
 

@@ -8,7 +8,7 @@ from turbohtml import Comment, Element, Node, Text
 
 from chunker.config import Rules
 from chunker.read.html import aria
-from chunker.read.html.sheets import hidden_selector, raised_selectors, struck_selectors
+from chunker.read.html.sheets import raised_selectors, struck_selectors
 from chunker.read.html.tags import BLOCKS, CELLS, EMPTIED, HEADINGS
 
 _NEVER_DROPPED: Final = frozenset({"html", "body", "main"})  # hidden only until a script has run
@@ -23,13 +23,21 @@ _CALLOUT_TITLE: Final = "p.admonition-title, table[summary] td[rowspan] + th"
 _OTHER_SPELLINGS: Final = f"[role]:is({_ROLES}), {_DOXYGEN_CODE}, {_BADGES}, {_CALLOUT_TITLE}"
 
 
-def apply_drop_rules(root: Element, sheets: list[str], rules: Rules, dropped: Counter[str]) -> None:
-    """One search serves for the other spellings too, as a search costs more than what it finds."""
+def apply_drop_rules(
+    root: Element, sheets: list[str], hiding_classes: str, rules: Rules, dropped: Counter[str]
+) -> None:
+    """One search serves for the other spellings too, as a search costs more than what it finds.
+
+    `hiding_classes` selects more elements for the rule `hidden`.
+    """
+    selectors = dict(rules.selectors)
+    if hiding_classes and "hidden" in selectors:
+        selectors["hidden"] += f", {hiding_classes}"
     struck = ", ".join([_STRUCK, *struck_selectors(sheets)]) if sheets else _STRUCK
     raised = ", ".join([_RAISED, *raised_selectors(sheets)]) if sheets else _RAISED
-    selected = root.select(", ".join([*rules.selectors.values(), _OTHER_SPELLINGS, struck, raised]))
+    selected = root.select(", ".join([*selectors.values(), _OTHER_SPELLINGS, struck, raised]))
     # Rules that also test the text are narrower, so they are the ones that count what they match.
-    tests = [(name, css, rules.drop_only.get(name)) for name, css in rules.selectors.items()]
+    tests = [(name, css, rules.drop_only.get(name)) for name, css in selectors.items()]
     tests.sort(key=lambda test: test[2] is None)
     for element in reversed(selected):  # inner ones first, so that nothing counts twice
         for name, selector, only in tests:
@@ -40,15 +48,6 @@ def apply_drop_rules(root: Element, sheets: list[str], rules: Rules, dropped: Co
                 break
         else:
             _respell(element, struck, raised)
-
-
-def drop_hidden_classes(root: Element, sheets: list[str], dropped: Counter[str]) -> None:
-    """For a page that is all there is: no script and no other sheet can show them again."""
-    selector = hidden_selector(sheets)
-    for element in reversed(root.select(selector) if selector else []):
-        if element.tag not in _NEVER_DROPPED:
-            dropped["hidden"] += len(element.text.strip())
-            _drop(element, "hidden")
 
 
 def _drop(element: Element, rule: str) -> None:

@@ -101,17 +101,22 @@ def content(package: Package, kind: str) -> tuple[Element, Element]:
 
 def _marked_content(package: Package, kind: str) -> tuple[Element, Element]:
     root, body = content(package, kind)
-    mark_exponents(package, root)
-    _mark_struck(package, root)
+    styles = all_styles(package, root)
+    mark_exponents(root, styles)
+    _mark_struck(root, styles)
     return root, body
 
 
-def text_styles(package: Package, root: Element, name: str, values: str) -> set[str | None]:
-    """The styles in which a property of text has one of these values, given as a pattern."""
+def all_styles(package: Package, root: Element) -> list[Element]:
+    """A style comes after the one that it is based on."""
     named = xml.parse(package.text("styles.xml")) if "styles.xml" in package else root
+    return [*named.iter_elements("style:style"), *root.iter_elements("style:style")]
+
+
+def text_styles(styles: list[Element], name: str, values: str) -> set[str | None]:
+    """The styles in which a property of text has one of these values, given as a pattern."""
     found: set[str | None] = set()
-    # A style comes after the one that it is based on.
-    for style in [*named.iter_elements("style:style"), *root.iter_elements("style:style")]:
+    for style in styles:
         value = attribute(style, "style:text-properties", name)
         if re.match(values, value) if value else style.attr("style:parent-style-name") in found:
             found.add(style.attr("style:name") or "")
@@ -120,22 +125,22 @@ def text_styles(package: Package, root: Element, name: str, values: str) -> set[
     return found
 
 
-def mark_exponents(package: Package, root: Element) -> None:
-    styles = text_styles(package, root, "style:text-position", r"super|0*[1-9]")
-    for span in list(root.iter_elements("text:span")) if styles else ():
-        is_raised = span.attr("text:style-name") in styles and not span.find("text:note")
+def mark_exponents(root: Element, styles: list[Element]) -> None:
+    raising = text_styles(styles, "style:text-position", r"super|0*[1-9]")
+    for span in list(root.iter_elements("text:span")) if raising else ():
+        is_raised = span.attr("text:style-name") in raising and not span.find("text:note")
         if is_raised and (marked := raised(span.text)) != span.text:
             span.text = marked
 
 
-def _mark_struck(package: Package, root: Element) -> None:
+def _mark_struck(root: Element, styles: list[Element]) -> None:
     """The style may be that of a cell, of a paragraph or of some of its words."""
-    styles = text_styles(package, root, "style:text-line-through-style", "(?!none)")
-    styles |= text_styles(package, root, "style:text-line-through-type", "(?!none)")
-    for element in list(root.iter_elements(("text:span", "text:p"))) if styles else ():
+    striking = text_styles(styles, "style:text-line-through-style", "(?!none)")
+    striking |= text_styles(styles, "style:text-line-through-type", "(?!none)")
+    for element in list(root.iter_elements(("text:span", "text:p"))) if striking else ():
         cell = element.parent if element.tag == "text:p" else None
-        in_struck_cell = isinstance(cell, Element) and cell.attr("table:style-name") in styles
-        if in_struck_cell or element.attr("text:style-name") in styles:
+        in_struck_cell = isinstance(cell, Element) and cell.attr("table:style-name") in striking
+        if in_struck_cell or element.attr("text:style-name") in striking:
             element.text = struck(element.text)
 
 

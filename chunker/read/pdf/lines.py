@@ -59,14 +59,14 @@ def read_lines(
     page.is_garbled = is_garbled(characters)
     if not orientation.angle:
         _mark_superscripts(handle, spelt)
-    lefts, ys, rights = _places(handle, spelt.firsts, spelt.lasts, orientation)
+    lefts, ys, rights = places_of(handle, spelt.firsts, spelt.lasts, orientation)
     words: list[Word] = list(zip(spelt.texts, lefts, rights, styles, strict=True))
 
     # Some programs reach the next cell by spacing letters out, and PDFium then sees one word.
     for index in reversed(_overlong(words)):
         chars = range(spelt.firsts[index], spelt.lasts[index] + 1)
         if angles[index] == orientation.angle and len(chars) == len(words[index][0]):
-            pieces = _parted(words[index], _places(handle, chars, chars, orientation))
+            pieces = _parted(words[index], places_of(handle, chars, chars, orientation))
             words[index : index + 1] = pieces
             ys[index:index] = [ys[index]] * (len(pieces) - 1)
             angles[index:index] = [orientation.angle] * (len(pieces) - 1)
@@ -87,7 +87,7 @@ def read_lines(
     return orientation
 
 
-def _places(
+def places_of(
     text_page: int, firsts: Sequence[int], lasts: Sequence[int], orientation: Orientation
 ) -> Places:
     """Where each stretch from a first to a last character stands."""

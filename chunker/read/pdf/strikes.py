@@ -6,7 +6,7 @@ from typing import Any
 import pypdfium2.raw as pdfium
 
 from chunker.read.pdf import native
-from chunker.read.pdf.lines import Orientation
+from chunker.read.pdf.lines import Orientation, places_of
 from chunker.read.pdf.page import Line, Page, Rule
 
 # As shares of the type size.
@@ -90,8 +90,9 @@ def _middles(line: Line, index: int, text_page: Any, orientation: Orientation) -
     first = pdfium.FPDFText_GetCharIndexAtPos(text_page, x, y, style.size / 2, style.size / 2)
     if first < 0 or first + len(text) > pdfium.FPDFText_CountChars(text_page):
         return []
-    boxes = native.char_boxes(native.address(text_page), range(first, first + len(text)))
-    return [(a + b) / 2 - page_left for a, b in zip(boxes[::4], boxes[2::4], strict=True)]
+    chars = range(first, first + len(text))
+    lefts, _, rights = places_of(native.address(text_page), chars, chars, orientation)
+    return [(left + right) / 2 for left, right in zip(lefts, rights, strict=True)]
 
 
 def _marked(line: Line, spans: dict[int, Span]) -> Line:

@@ -29,21 +29,20 @@ def read_odt(raw: RawDocument) -> ParsedDocument:
         root, body = opendocument.content(package, "office:text")
         comments = opendocument.take(body, opendocument.COMMENTS)
         deletions = opendocument.take(body, ("text:deletion",))
-        _remove_unseen(package, root, body, builder)
-        opendocument.mark_exponents(package, root)
+        styles = opendocument.all_styles(package, root)
+        _remove_unseen(body, styles, builder)
+        opendocument.mark_exponents(root, styles)
         add_converted(builder, _repacked(package, root), "odt")
     add_asides(builder, "tracked-deletions", deletions)
     add_asides(builder, "comments", comments)
     return builder.document
 
 
-def _remove_unseen(
-    package: Package, root: Element, body: Element, builder: DocumentBuilder
-) -> None:
+def _remove_unseen(body: Element, styles: list[Element], builder: DocumentBuilder) -> None:
     for listing in list(body.iter_elements(_LISTINGS)):
         if builder.drops("table-of-contents", opendocument.text_of(listing)):
             listing.extract()
-    hidden = opendocument.text_styles(package, root, "text:display", "none")
+    hidden = opendocument.text_styles(styles, "text:display", "none")
     for element in list(body.iter_elements(("text:p", "text:h", "text:span", "text:section"))):
         is_hidden = (
             element.attr("text:style-name") in hidden or element.attr("text:display") == "none"
