@@ -64,8 +64,15 @@ class Feed:
         self._has_announced = self._database.executemany(query, rows).rowcount > 0
 
     def announcements(self) -> Iterator[bytes]:
-        """This run's changes, without their chunks."""
-        query = "SELECT op, id, source FROM feed WHERE NOT is_pending"
+        """This run's changes without their chunks, and those that are still `unchecked`."""
+        yield from self._bare("SELECT op, id, source FROM feed WHERE NOT is_pending")
+        yield from self.unchecked()
+
+    def unchecked(self) -> Iterator[bytes]:
+        """What a killed run announced of sources that this run could not read."""
+        return self._bare("SELECT op, id, source FROM announced")
+
+    def _bare(self, query: str) -> Iterator[bytes]:
         return (to_lines([_change(*change)]) for change in self._database.execute(query))
 
     def pending_ops(self, source: str) -> dict[str, str]:
@@ -120,9 +127,7 @@ class Feed:
             if op == "add" and same_text_as not in (None, id):  # a move that was undone
                 change["same_text_as"] = same_text_as
             yield to_lines([change | {"chunk": orjson.Fragment(chunk)}])
-        deletions = "SELECT op, id, source FROM feed WHERE op = 'delete' ORDER BY rowid"
-        for op, id, source in self._database.execute(deletions):
-            yield to_lines([_change(op, id, source)])
+        yield from self._bare("SELECT op, id, source FROM feed WHERE op = 'delete' ORDER BY rowid")
 
 
 def _change(op: str, id: str, source: str) -> Row:

@@ -95,6 +95,7 @@ class Job:
             if isinstance(self.report, Path) and not self.report.parent.is_dir():
                 raise ChunkerError(f"cannot write {self.report}: there is no such folder")
         journal = Journal(self.output) if self.changes and not is_stream(self.output) else None
+        unchecked: list[bytes] = []
         with ExitStack() as stack:
             # Files are committed last to first: a kill after the changes but before the output
             # makes the next run find the same changes again, where the reverse would lose them.
@@ -117,13 +118,13 @@ class Job:
             if objection := self._objection(run):
                 untouched = "" if is_stream(self.output) else f"; {self.output} was not written"
                 raise RefusalError(objection + untouched)
-            if self.feed:
-                if journal:
-                    journal.write(self.feed.announcements())
-                for line in self.feed.lines():
-                    write_changes(line)
+            if self.feed and journal:
+                journal.write(self.feed.announcements())
+                unchecked = list(self.feed.unchecked())
+            for line in self.feed.lines() if self.feed else ():
+                write_changes(line)
         if journal:
-            journal.clear()
+            journal.write(iter(unchecked))
 
     def _find_old_chunks(self) -> AnyPath | None:
         """`previous`, or else the output that is about to be replaced."""

@@ -5,6 +5,7 @@ has been applied and removed, only this note can tell the next run what the inde
 """
 
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import chain
 
 from chunker.batch.output import open_rows
@@ -22,16 +23,14 @@ class Journal:
         return read_rows(self.path) if self.path.is_file() else iter(())
 
     def write(self, lines: Iterator[bytes]) -> None:
-        if first := next(lines, None):
-            with open_rows(self.path, OutputKind.CHANGES) as write:
-                for line in chain([first], lines):
-                    write(line)
-
-    def clear(self) -> None:
-        if not self.path.is_file():
-            return
-        try:
-            self.path.unlink()
-        except PermissionError:  # credentials that write to a bucket often may not delete from it
-            with open_rows(self.path, OutputKind.CHANGES):
-                pass
+        """Replace the note. With no lines there is none."""
+        first = next(lines, b"")
+        if not first:
+            if not self.path.is_file():
+                return
+            with suppress(PermissionError):  # credentials for a bucket may only write, not delete
+                self.path.unlink()
+                return
+        with open_rows(self.path, OutputKind.CHANGES) as write:
+            for line in chain([first], lines):
+                write(line)

@@ -234,6 +234,18 @@ def test_what_a_killed_run_announced_is_undone_though_its_feed_is_gone(monkeypat
     assert index == before
 
 
+def test_what_a_killed_run_announced_is_remembered_while_its_source_fails(monkeypatch):
+    tree("a.md")
+    rerun()
+    tree("b.md")
+    killed_between_the_two_commits(monkeypatch)
+    Path("docs/b.md").write_bytes(BINARY)
+    assert rerun(status=1)[1] == []
+    Path("docs/b.md").unlink()
+    assert ops(rerun()[1]) == {("delete", "b.md")}
+    assert list(Path().glob(".out*")) == []
+
+
 def test_a_corrupt_previous_file_is_not_a_first_run():
     Path("old.jsonl").write_text('{"id": "a", "sour')
     result = split("- -o out.jsonl --previous old.jsonl", "Text.", status=1)

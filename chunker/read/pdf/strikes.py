@@ -55,6 +55,8 @@ def _struck(
         words = list(crossed.values())
         if not words or start < words[0][1] - overhang or end > words[-1][2] + overhang:
             continue
+        if not _ends_at_text(line, min(crossed), max(crossed), start, end):
+            continue
         if any(text[0] == "^" or style.size < _SMALL * line.size for text, _, _, style in words):
             continue  # the bar of a fraction
         own, struck = {}, ""
@@ -69,6 +71,17 @@ def _struck(
         if len(struck) > 1 or struck.isdecimal():  # a bar in one letter is part of its shape
             spans |= own
     return spans
+
+
+def _ends_at_text(line: Line, first: int, last: int, start: float, end: float) -> bool:
+    """A strike passes its words only to cover a space, up to the next word or the margin."""
+    words, slack = line.words, _SLACK * line.size
+    starts_at_text = start >= words[first][1] - slack or (
+        first > 0 and start <= words[first - 1][2] + slack
+    )
+    return starts_at_text and (
+        end <= words[last][2] + slack or last + 1 == len(words) or end >= words[last + 1][1] - slack
+    )
 
 
 def _joined(rules: list[Rule], slack: float) -> list[tuple[float, float]]:

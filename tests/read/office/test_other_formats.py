@@ -173,6 +173,7 @@ def test_epub_applies_its_own_style_sheets():
         (rb"10{\super 3} l", "10^3 l"),
         (rb"cm\super\u8722?1\nosupersub  here", "cm^−1 here"),
         (rb"10{\super 1}{\super 2} l", "10^12 l"),
+        (rb"{\stylesheet{\*\cs7\additive\super Power;}}10{\cs7 3} l", "10^3 l"),
         (rb"1{\super st} and H{\sub 2}O", "1st and H2O"),
     ],
 )
@@ -364,3 +365,33 @@ class TestBinaryFormats:
         struct.pack_into("<II", data, chain, 1, 0)
         with pytest.raises(InputError, match="damaged"):
             chunk(bytes(data), "xls")
+
+    def test_a_style_raises_an_exponent_in_a_doc(self, convert):
+        document = python_docx.Document()
+        document.styles.add_style("Power", WD_STYLE_TYPE.CHARACTER).font.superscript = True
+        document.add_paragraph("Pump 10").add_run("3", "Power")
+        assert markdown(convert(saved(document), "docx", "doc"), "doc") == "Pump 10^3"
+
+    def test_a_narrow_doc_that_uses_all_of_ascii_keeps_its_exponent_or_is_refused(self, convert):
+        def in_language(language):
+            def narrow(stream, table):
+                """Each character keeps its two bytes, of which the zero is now one that shows nothing."""
+                (at,) = struct.unpack_from("<I", stream, 0x1A2)
+                length, _, start = struct.unpack_from("<IHI", table, at + 9)
+                struct.pack_into("<IHI", table, at + 9, 2 * length, 0, 2 * start | 1 << 30)
+                struct.pack_into("<I", stream, 0x4C, 2 * length)
+                struct.pack_into("<H", stream, 6, language)
+                written = stream[start : start + 2 * length]
+                stream[start : start + 2 * length] = written.replace(b"3\0", b"31").replace(
+                    b"\0", b"\x1f"
+                )
+
+            return edited_doc(data, narrow)
+
+        document = python_docx.Document()
+        document.add_paragraph("".join(map(chr, range(ord("!"), ord("~") + 1))))
+        document.add_paragraph("Pump 10").add_run("3").font.superscript = True
+        data = convert(saved(document), "docx", "doc")
+        assert markdown(in_language(0x409), "doc").endswith("Pump 10^31")
+        with pytest.raises(InputError, match="exponents"):
+            chunk(in_language(0x419), "doc")

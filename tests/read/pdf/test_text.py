@@ -58,6 +58,8 @@ def test_a_raised_digit_does_not_change_a_number():
         ((132, 297, 168, 297), "Pay 10080 ~~in May~~"),
         ((96, 301, 114, 301), "Pay 10080 in May"),  # underlined
         ((20, 297, 400, 297), "Pay 10080 in May"),  # a line of a chart, behind its label
+        ((92, 297, 114, 297), "Pay ~~100~~80 in May"),  # with the space before it
+        ((130, 297, 146, 297), "Pay 10080 in May"),  # a bar that is wider than what it crosses
         ((72, 297, 78, 297), "Pay 10080 in May"),  # part of one letter
     ],
 )

@@ -34,8 +34,10 @@ _USES_SECOND_TABLE: Final = 0x200
 _CHARACTER_STYLE: Final = 0x4A30  # sprmCIstd
 _HEIGHT: Final = 0x2A48  # sprmCIss
 _SUPERSCRIPT: Final = 1
-# Text of one byte a character can take only ASCII, which is the same in every code page.
-_STAND_INS: Final = (*b"`^|~{}\\<>@#$_=+[]QXZqz!;&?%JKjx", *range(0xE100, 0xE180))
+# What may stand in for a character. Narrow text is read by the code page of its language.
+_ASCII: Final = b"`^|~{}\\<>@#$_=+[]QXZqz!;&?%JKjx"
+_LATIN_1: Final = range(0xC0, 0x100)
+_PRIVATE: Final = range(0xE100, 0xE180)
 _MOST_BASES: Final = 50  # styles that are based on each other in a circle have no last one
 
 
@@ -61,24 +63,26 @@ def shown_part(data: bytes, builder: DocumentBuilder) -> tuple[bytes, dict[int, 
             raise ValueError(HAS_PASSWORD)
         table = storage.openstream("1Table" if flags & _USES_SECOND_TABLE else "0Table").read()
         source, shown = DocFile(stream, table), bytearray(stream)
-        runs = sorted(_unseen_runs(source, builder))
-        for position, beyond, rule in [*runs, *_unseen_notes(source, runs)]:
+        runs, styles = list(source.runs()), source.styles()
+        if "hidden" in builder.rules.drops and source.has_hiding_table_style():
+            raise ValueError(
+                "a table style in it hides text, which cannot be left out: save it as DOCX"
+            )
+        unseen = sorted(_unseen_runs(runs, styles, builder.rules.drops))
+        for position, beyond, rule in [*unseen, *_unseen_notes(source, unseen)]:
             for offsets in source.offsets(position, beyond):
                 _overwrite(shown, offsets, rule, builder)
-        stand_ins = _mark_exponents(source, shown)
+        stand_ins = _mark_exponents(source, [run for run in runs if _is_raised(run, styles)], shown)
         if shown == stream:
             return data, {}
         storage.write_stream("WordDocument", bytes(shown))
         return file.getvalue(), stand_ins
 
 
-def _unseen_runs(source: DocFile, builder: DocumentBuilder) -> Iterator[_Unseen]:
-    styles, drops = source.styles(), builder.rules.drops
-    if "hidden" in drops and source.has_hiding_table_style():
-        raise ValueError(
-            "a table style in it hides text, which cannot be left out: save it as DOCX"
-        )
-    for run in source.runs():
+def _unseen_runs(
+    runs: list[TextRun], styles: dict[int, DocStyle], drops: frozenset[str]
+) -> Iterator[_Unseen]:
+    for run in runs:
         if "tracked-deletions" in drops and _switched(run.properties, DELETED, False):
             yield _Unseen(run.position, run.beyond, "tracked-deletions")
         elif "hidden" in drops and _is_hidden(run, styles):
@@ -93,7 +97,7 @@ def _unseen_notes(source: DocFile, runs: list[_Unseen]) -> Iterator[_Unseen]:
             yield _Unseen(note.position, note.beyond, runs[index - 1].rule)
 
 
-def _is_hidden(run: TextRun, styles: dict[int, DocStyle]) -> bool:
+def _layers(run: TextRun, styles: dict[int, DocStyle]) -> list[Properties]:
     """The paragraph's style applies first, then the run's, then what was set by hand (2.4.6.2)."""
     layers = [run.properties]
     for number in (run.properties.get(_CHARACTER_STYLE, -1), run.paragraph_style):
@@ -102,33 +106,44 @@ def _is_hidden(run: TextRun, styles: dict[int, DocStyle]) -> bool:
                 break
             number, properties = styles[number]
             layers.append(properties)
+    return layers[::-1]
+
+
+def _is_hidden(run: TextRun, styles: dict[int, DocStyle]) -> bool:
     is_hidden = False
-    for properties in reversed(layers):
+    for properties in _layers(run, styles):
         is_hidden = _switched(properties, HIDDEN, is_hidden)
     return is_hidden
 
 
-def _mark_exponents(source: DocFile, stream: bytearray) -> dict[int, str]:
+def _is_raised(run: TextRun, styles: dict[int, DocStyle]) -> bool:
+    heights = [properties[_HEIGHT] for properties in _layers(run, styles) if _HEIGHT in properties]
+    return heights[-1:] == [_SUPERSCRIPT]
+
+
+def _mark_exponents(source: DocFile, runs: list[TextRun], stream: bytearray) -> dict[int, str]:
     """There is no room for a mark, so their first characters make way for unused ones."""
-    places = [
-        list(source.offsets(run.position, run.beyond))
-        for run in source.runs()
-        if run.properties.get(_HEIGHT) == _SUPERSCRIPT
-    ]
-    if not places:
+    if not runs:
         return {}
     used = {code for each in source.offsets(0, len(stream)) for code in _codes(stream, each)}
-    unused = [code for code in _STAND_INS if code not in used]
-    stand_ins: dict[tuple[int, int], int] = {}  # by the character and its width
-    for first, *others in filter(None, places):
-        text = "".join([chr(code) for each in (first, *others) for code in _codes(stream, each)])
-        if first and raised(text) != text:
-            key = ord(text[0]), first.step
-            if key not in stand_ins and unused and (first.step > 1 or unused[0] < 0x80):
-                stand_ins[key] = unused.pop(-1 if first.step > 1 else 0)
-            code = stand_ins.get(key, key[0])
-            stream[first.start : first.start + first.step] = code.to_bytes(first.step, "little")
-    return {stand_in: f"^{chr(code)}" for (code, _), stand_in in stand_ins.items()}
+    narrow = [*_ASCII, *(_LATIN_1 if source.is_western() else ())]
+    unused = {
+        1: (code for code in narrow if code not in used),
+        2: (code for code in _PRIVATE if code not in used),
+    }
+    stand_ins: dict[tuple[int, str], int] = {}  # by the width of a character, and the character
+    for run in runs:
+        places = [each for each in source.offsets(run.position, run.beyond) if each]
+        text = "".join([chr(code) for each in places for code in _codes(stream, each)])
+        if raised(text) == text:
+            continue
+        at, width = places[0].start, places[0].step
+        code = stand_ins.get((width, text[0])) or next(unused[width], 0)
+        if not code:
+            raise ValueError("its exponents cannot be told from other digits: save it as DOCX")
+        stand_ins[width, text[0]] = code
+        stream[at : at + width] = code.to_bytes(width, "little")
+    return {code: f"^{first}" for (_, first), code in stand_ins.items()}
 
 
 def _codes(stream: bytearray, offsets: range) -> list[int]:

@@ -28,6 +28,9 @@ _PIECES_AT: Final = 0x1A2  # fcClx
 _ENDNOTES_AT: Final = 0x20A  # fcPlcfendRef, and then fcPlcfendTxt
 _LIST_USES_AT: Final = 0x2EA  # fcPlfLfo
 
+_IS_FAR_EAST: Final = 0x4000
+# Danish, German, English, Spanish, Finnish, French, Italian, Dutch, Norwegian, Portuguese, Swedish.
+_WESTERN_LANGUAGES: Final = (0x06, 0x07, 0x09, 0x0A, 0x0B, 0x0C, 0x10, 0x13, 0x14, 0x16, 0x1D)
 _PAGE_BYTES: Final = 512
 _PARAGRAPH_ENTRY_BYTES: Final = 13
 _IS_NARROW: Final = 1 << 30
@@ -114,6 +117,11 @@ class DocFile:
             for number, kind, base, formats in self._style_records()
             if kind in (_PARAGRAPH_STYLE, _CHARACTER_STYLE)
         }
+
+    def is_western(self) -> bool:
+        """Whether its text of one byte a character is sure to be read as Windows-1252."""
+        language, flags = unpack_from("<6xH2xH", self._stream)
+        return language & 0x3FF in _WESTERN_LANGUAGES and not flags & _IS_FAR_EAST
 
     def has_hiding_table_style(self) -> bool:
         """The property may be nested in the format of a first row or a band, so it is searched."""

@@ -43,7 +43,7 @@ class _Settings(NamedTuple):
 def shown_part(data: bytes, builder: DocumentBuilder) -> bytes:
     if not _MAY_HAVE_UNSEEN.search(data):
         return data
-    hidden_styles = _hidden_styles(data)
+    hidden_styles = _styles_with(data, b"v")
     kept, outer, settings = [], [], _Settings()
     for text, word, value, end in _tokens(data, 0):
         if text == b"{":
@@ -70,6 +70,7 @@ def with_exponents(data: bytes) -> bytes:
     """anydoc does not say which text is raised, so the marks go in before it reads the file."""
     if b"\\super" not in data:
         return data
+    raising_styles = _styles_with(data, b"super")
     kept: list[bytes] = []
     outer: list[bool] = []
     is_raised, first, exponent = False, 0, ""
@@ -81,6 +82,8 @@ def with_exponents(data: bytes) -> bytes:
             is_raised = outer.pop() if outer else False
         elif word in _HEIGHT_WORDS:
             is_raised = word == b"super" and value != b"0"
+        elif word == b"cs" and value in raising_styles:
+            is_raised = True
         elif is_raised and (word == b"u" or not word):
             first = first if exponent else len(kept)
             exponent += _characters(text, value, has_fallback=previous == b"u")
@@ -131,18 +134,18 @@ def _changed(
     return settings
 
 
-def _hidden_styles(data: bytes) -> set[bytes | None]:
-    """The numbers of the styles that hide text, or are based on one that does."""
+def _styles_with(data: bytes, word: bytes) -> set[bytes | None]:
+    """The numbers of the styles that switch a control word on, or are based on one that does."""
     styles = _style_sheet(data)
-    hidden: set[bytes | None] = set()
+    found: set[bytes | None] = set()
     for number, style in styles.items():
         for _ in range(_MOST_BASES):
-            if b"v" in style or b"sbasedon" not in style:
+            if word in style or b"sbasedon" not in style:
                 break
             style = styles.get(style[b"sbasedon"], {})
-        if style.get(b"v", b"0") != b"0":
-            hidden.add(number)
-    return hidden
+        if style.get(word, b"0") != b"0":
+            found.add(number)
+    return found
 
 
 def _style_sheet(data: bytes) -> dict[bytes | None, dict[bytes, bytes | None]]:

@@ -97,7 +97,7 @@ def _listed(presentation: Presentation, which: int) -> dict[int, tuple[Record, l
         records = list(entries.children())
         for header, styles in zip(records[::2], records[1::2], strict=False):
             texts = listed[header.number()][1] if header.number() in listed else []
-            if header.instance < len(texts):
+            if header.instance < len(texts) and texts[header.instance].kind == header.number(4):
                 texts[header.instance] = texts[header.instance]._replace(later_styles=styles)
     return listed
 
