@@ -3,7 +3,7 @@
 import ctypes
 import math
 from collections.abc import Iterator, Sequence
-from itertools import pairwise, repeat
+from itertools import pairwise
 from typing import Any
 
 import pypdfium2.raw as pdfium
@@ -78,17 +78,10 @@ def _drawings(objects: list[int], matrix: PdfMatrix) -> Iterator[tuple[int, Any,
             continue
         drawing = ctypes.cast(address, pdfium.FPDF_PAGEOBJECT)
         if kind == pdfium.FPDF_PAGEOBJ_FORM:
-            count = pdfium.FPDFFormObj_CountObjects(drawing)
-            inner = list(map(native.form_object, repeat(address), range(count)))
-            yield from _drawings(inner, _matrix(drawing).multiply(matrix))
+            inner = native.form_objects(address)
+            yield from _drawings(inner, native.object_matrix(drawing).multiply(matrix))
         elif kind in (pdfium.FPDF_PAGEOBJ_PATH, pdfium.FPDF_PAGEOBJ_IMAGE):
             yield kind, drawing, matrix
-
-
-def _matrix(drawing: Any) -> PdfMatrix:
-    matrix = pdfium.FS_MATRIX()
-    pdfium.FPDFPageObj_GetMatrix(drawing, matrix)
-    return PdfMatrix.from_raw(matrix)
 
 
 def _bounds(drawing: Any, matrix: PdfMatrix, orientation: Orientation) -> Box:
@@ -117,7 +110,7 @@ def _stroked_sides(path: Any, outer: PdfMatrix, orientation: Orientation) -> Ite
     count = pdfium.FPDFPath_CountSegments(path)
     if not is_stroked.value or count > _MOST_SEGMENTS:
         return
-    matrix, x, y = _matrix(path).multiply(outer), ctypes.c_float(), ctypes.c_float()
+    matrix, x, y = native.object_matrix(path).multiply(outer), ctypes.c_float(), ctypes.c_float()
     width = ctypes.c_float()
     pdfium.FPDFPageObj_GetStrokeWidth(path, width)
     if width.value * math.hypot(matrix.a, matrix.b) > _THICKEST_BORDER:  # a band behind some text

@@ -13,6 +13,7 @@ from chunker.config import Rules
 from chunker.errors import InputError
 from chunker.read.pdf import native
 from chunker.read.pdf.checks import check_header, check_unpacked_size, check_whole
+from chunker.read.pdf.clips import windows_of
 from chunker.read.pdf.drawings import read_drawings
 from chunker.read.pdf.lines import read_lines
 from chunker.read.pdf.page import Bookmark, Declared, Page
@@ -89,7 +90,7 @@ def _page(handle: Any, number: int, is_tagged: bool) -> Page:
         if text_page and pdfium.FPDF_GetPageBoundingBox(handle, box):
             edges = (box.left, box.bottom, box.right, box.top)
             tagged = _tagged_headings(handle) if is_tagged else {}
-            orientation = read_lines(page, text_page, edges, tagged)
+            orientation = read_lines(page, text_page, edges, tagged, windows_of(handle))
             read_drawings(page, handle, orientation)
             mark_struck(page, text_page, orientation)
         else:

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from chunker.read.pdf import native
 from chunker.read.pdf.characters import Words, characters_of, is_garbled, words_of
+from chunker.read.pdf.clips import Window, is_cropped_away
 from chunker.read.pdf.fonts import styles_of
 from chunker.read.pdf.page import CELL_GAP, SAME_LINE, Declared, Line, Page, Word
 
@@ -47,12 +48,21 @@ def read_lines(
     text_page: Any,
     box: tuple[float, float, float, float],
     tagged: Mapping[int, Declared],
+    windows: Mapping[int, list[Window]],
 ) -> Orientation:
     """Fill in the page's size and lines. `tagged` has its headings, by marked-content id."""
     handle = native.address(text_page)
     characters = characters_of(text_page)
     spelt = words_of(characters)
     objects = native.char_objects(handle, spelt.firsts)
+    if windows:
+        shown = _are_shown(handle, spelt, objects, windows)
+        spelt = Words(
+            list(compress(spelt.texts, shown)),
+            list(compress(spelt.firsts, shown)),
+            list(compress(spelt.lasts, shown)),
+        )
+        objects = list(compress(objects, shown))
     styles, angles = styles_of(handle, objects, spelt.firsts)
     orientation = Orientation(Counter(angles).most_common(1)[0][0] // 90 * 90 if angles else 0, box)
     page.width, page.height = orientation.size()
@@ -85,6 +95,19 @@ def read_lines(
         if 0 < line.y < page.height + line.size and line.right > 0 and line.left < page.width:
             page.lines.append(line)
     return orientation
+
+
+def _are_shown(
+    text_page: int, words: Words, objects: list[int], windows: Mapping[int, list[Window]]
+) -> list[bool]:
+    """A word stays unless all of it, from its first character to its last, is cropped away."""
+    shown = [True] * len(objects)
+    for index, own in enumerate(map(windows.get, objects)):
+        if own:
+            corners = native.char_boxes(text_page, [words.firsts[index], words.lasts[index]])
+            xs, ys = corners[::2], corners[1::2]
+            shown[index] = not is_cropped_away((min(xs), min(ys), max(xs), max(ys)), own)
+    return shown
 
 
 def places_of(

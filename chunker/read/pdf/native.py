@@ -15,6 +15,7 @@ from math import isfinite
 from typing import Any
 
 import pypdfium2.raw as pdfium
+from pypdfium2 import PdfMatrix
 
 _BATCH = 512  # characters
 _buffer = ctypes.create_string_buffer(24 * _BATCH)
@@ -46,7 +47,7 @@ _char_matrix = _bound(pdfium.FPDFText_GetMatrix, c_int)
 _char_size = _bound(pdfium.FPDFText_GetFontSize, c_double)
 _char_object = _bound(pdfium.FPDFText_GetTextObject, c_void_p)
 _page_object = _bound(pdfium.FPDFPage_GetObject, c_void_p)
-form_object = _bound(pdfium.FPDFFormObj_GetObject, c_void_p, c_void_p, ctypes.c_ulong)
+_form_object = _bound(pdfium.FPDFFormObj_GetObject, c_void_p, c_void_p, ctypes.c_ulong)
 object_font = _bound(pdfium.FPDFTextObj_GetFont, c_void_p, c_void_p)
 object_type = _bound(pdfium.FPDFPageObj_GetType, c_int, c_void_p)
 object_content_id = _bound(pdfium.FPDFPageObj_GetMarkedContentID, c_int, c_void_p)
@@ -56,6 +57,17 @@ _XS, _YS, _BOXES, _MATRICES = _slots(16), _slots(16, 8), _slots(16), _slots(24)
 def page_objects(page: Any) -> list[int]:
     count = pdfium.FPDFPage_CountObjects(page)
     return list(map(_page_object, _pointer(address(page)), range(count)))
+
+
+def form_objects(form: int) -> list[int]:
+    count = pdfium.FPDFFormObj_CountObjects(ctypes.cast(form, pdfium.FPDF_PAGEOBJECT))
+    return list(map(_form_object, repeat(form), range(count)))
+
+
+def object_matrix(drawing: Any) -> PdfMatrix:
+    matrix = pdfium.FS_MATRIX()
+    pdfium.FPDFPageObj_GetMatrix(drawing, matrix)
+    return PdfMatrix.from_raw(matrix)
 
 
 def char_objects(text_page: int, chars: Sequence[int]) -> list[int]:

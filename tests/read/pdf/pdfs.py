@@ -25,6 +25,7 @@ class Page:
     def __init__(self, width=612, height=792):
         self.width, self.height = width, height
         self.content, self.tags, self.entries = [], [], ""
+        self.figures = []
 
     def text(self, x, y, text, size=10, font="roman", *, turn="1 0 0 1", spacing=0, tag=None):
         shown = f"<{text.encode('cp1252').hex()}> Tj"
@@ -62,6 +63,13 @@ class Page:
         scale = f"{self.width} 0 0 {self.height * share} 0 0 cm"
         return self.draw(f"q {scale} BI /W 1 /H 1 /BPC 8 /CS /G /F /AHx ID 80> EI Q")
 
+    def figure(self, page, window, shift):
+        """Another page, moved `shift` to the right and seen through left, top, width and height."""
+        left, top, width, height = window
+        clip = f"{left} {self.height - top - height} {width} {height} re W n"
+        self.figures.append(page)
+        return self.draw(f"q {clip} 1 0 0 1 {shift} 0 cm /F{len(self.figures)} Do Q")
+
     def draw(self, operators):
         self.content.append(operators)
         return self
@@ -89,10 +97,20 @@ def pdf(*pages, bookmarks=(), password=None, packed=False, catalog=""):
             data = _rc4(_md5(key + (len(objects) + 1).to_bytes(5, "little"))[:10], data)
         head = f"<</Length {len(data)}{'/Filter/FlateDecode' * packed}>>"
         content = add(f"{head}\nstream\n{data.decode('latin-1')}\nendstream")
+        figures = "".join(
+            f"/F{number} "
+            + add(
+                f"<</Subtype/Form/BBox[0 0 {figure.width} {figure.height}]/Length {len(drawn)}"
+                f"/Resources<</Font<<{fonts}>>>>>>\nstream\n{drawn}\nendstream"
+            )
+            for number, figure in enumerate(page.figures, 1)
+            for drawn in ["\n".join(figure.content)]
+        )
         kids.append(
             add(
                 f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 {page.width} {page.height}]/Contents "
-                f"{content}/Resources<</Font<<{fonts}>>>>/StructParents {index}{page.entries}>>"
+                f"{content}/Resources<</Font<<{fonts}>>/XObject<<{figures}>>>>"
+                f"/StructParents {index}{page.entries}>>"
             )
         )
     catalog += _outline(bookmarks, kids, objects) + _structure(pages, kids, add, objects)

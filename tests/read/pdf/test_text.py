@@ -68,6 +68,11 @@ def test_struck_out_text_does_not_read_as_current(rule, expected):
     assert expected in texts(page)[-1]
 
 
+def test_text_that_a_figure_crops_away_is_not_read():
+    figure = Page().text(72, 200, "Above").text(72, 300, "Shown").text(400, 300, "Beside")
+    assert texts(Page().figure(figure, (280, 280, 100, 40), shift=228)) == ["Shown"]
+
+
 def test_a_thick_stroke_behind_text_strikes_nothing_out():
     page = Page().draw("q 12 w").rule(72, 297, 104, 297).draw("Q").text(72, 300, "Locked")
     assert texts(page) == ["Locked"]
